@@ -1,0 +1,1 @@
+"""Django apps that turn written pages into a corpus."""

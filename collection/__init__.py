@@ -1,0 +1,1 @@
+"""Django apps that get pages written."""

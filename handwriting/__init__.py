@@ -1,0 +1,1 @@
+"""Text, forms, scans, ink and segmentation, as a plain library with no Django in it."""
