@@ -1,0 +1,1 @@
+"""Printed forms: their layouts, the serials and codes on them, and the PDF of a kit."""
