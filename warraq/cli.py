@@ -1,0 +1,42 @@
+"""The `warraq` command. Only the command that is asked for is imported, so that each starts quickly."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+COMMANDS = {
+    "demo": "build a sample campaign and serve it",
+    "serve": "serve the site, with its own workers unless REDIS_URL is set",
+    "worker": "run a Celery worker",
+    "scheduler": "hand overdue jobs back to the Celery workers",
+    "segment": "find the lines and words of scans or ink, with no database",
+    "export": "write the latest release to a folder",
+    "train": "adapt the aligner's model to line images with their text",
+    "manage": "run one of Django's own commands, such as changepassword",
+}
+INTERRUPTED = 130  # the shell's status for Ctrl-C
+
+
+class CommandError(Exception):
+    """Stops a command with a message and no traceback."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="warraq", description="Collect handwriting corpora.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if argv[:1] == [name]:
+            module = import_module(f"warraq.commands.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+    args = parser.parse_args(argv)
+    try:
+        return int(module.run(args))
+    except CommandError as error:
+        print(f"warraq {args.command}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
