@@ -1,0 +1,48 @@
+"""From a file's bytes to text that is safe to store, print and export."""
+
+import unicodedata
+
+import regex
+
+from handwriting.errors import InputError
+
+MAX_BYTES = 50_000_000  # twenty times the text of a 2,500-page campaign
+
+# Left to choose among all code pages, the detector takes a short Arabic file for Cyrillic or Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256"]
+
+_ROW_BREAK = regex.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+# The two joiners stay, since Persian, Urdu and Hindi spell with them, but not as a word of their own.
+_INVISIBLE = regex.compile(
+    r"(?V1)[[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\ufff9-\ufffc]--[\t\n\u200c\u200d]]+"
+)
+_LONE_JOINERS = regex.compile(r"(?<!\S)[\u200c\u200d]+(?!\S)")
+# Of the ligatures that stand for whole words, such as ﷺ, only that of "Allah" is spelled out: the rest are symbols.
+_PRESENTATION_FORM = regex.compile(r"[\ufb00-\ufb06\ufb50-\ufdef\ufdf2\ufe70-\ufefc]")
+_BINARY = regex.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x08\x0e-\x19]")
+
+
+def read_text(data: bytes) -> str:
+    """The cleaned text of a plain text file in UTF-8, UTF-16 or Windows-1256."""
+    from charset_normalizer import from_bytes
+
+    if len(data) > MAX_BYTES:
+        raise InputError("The text is larger than %(limit)s MB. Split it into smaller files.", limit=MAX_BYTES // 10**6)
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or _BINARY.search(str(match)):
+        raise InputError("This is not plain text in UTF-8, UTF-16 or Windows-1256. Save it as a UTF-8 text file.")
+    text = clean_text(str(match))
+    if not text.strip():
+        raise InputError("The file is empty. Choose one that holds text.")
+    return text
+
+
+def clean_text(text: str) -> str:
+    """The text as a scribe would see it: rows end in `\\n`, nothing is invisible, and letters are plain and composed.
+
+    Direction controls go too. Print, screen and aligner then order a line alike, from its letters alone.
+    """
+    text = _INVISIBLE.sub("", _ROW_BREAK.sub("\n", text))
+    # An isolated vowel mark's form decomposes to a space and the mark, which would cut its word in two.
+    text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]).lstrip(" "), text)
+    return unicodedata.normalize("NFC", _LONE_JOINERS.sub("", text))
