@@ -13,6 +13,8 @@ from msgspec import Struct
 Direction = Literal["rtl", "ltr"]
 Point = tuple[int, int]
 
+DOUBTFUL = 0.8  # a word of lower confidence is worth a person's look
+
 
 class Token(Struct, frozen=True, omit_defaults=True):
     """A prompt word: what lies between spaces, with its punctuation. `text + after`, in order, rebuilds the source."""
@@ -108,7 +110,7 @@ class Region(Placed, kw_only=True):
     """An area of writing, with its lines in reading order."""
 
     id: str
-    kind: str = "text"
+    kind: str = "text"  # or "stray": page numbers and blots, which are kept but are no part of the text
     lines: list[Line] = []
 
 
@@ -137,7 +139,7 @@ class Page(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def lines(self) -> list[Line]:
-        return [line for region in self.regions for line in region.lines]
+        return [line for region in self.regions if region.kind != "stray" for line in region.lines]
 
     @property
     def words(self) -> Iterator[Word]:

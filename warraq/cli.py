@@ -1,6 +1,7 @@
 """The `warraq` command. Only the command that is asked for is imported, so that each starts quickly."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,6 +24,8 @@ class CommandError(Exception):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are small, and the threads that NumPy would start for them only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     argv = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="warraq", description="Collect handwriting corpora.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -1,30 +1,113 @@
-"""Find the words in lines of ink."""
+"""Find the words in a page's lines, and match them to its prompt. Scans and digital ink both come through here."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from handwriting.page import Finding, FindingKind, Prompt, Status, Token
+from handwriting.errors import InputError
+from handwriting.page import Direction, Prompt, Status
+from handwriting.segment.chain import Chain, posteriors
+from handwriting.segment.evidence import UNLEARNED, Evidence, best_guess, weigh
+from handwriting.segment.locate import locate
 from handwriting.segment.model import Model
-from handwriting.segment.reading import LineInk, LineReading, PageReading, WordReading
+from handwriting.segment.spelling import Spelled, spell
+from handwriting.segment.strips import FRAME, LETTER_WIDTH, LineInk
+from handwriting.segment.words import MISCOPIED, ReadWord, prompted_words, unprompted_words
+
+MOST_TOKENS = 2000  # in a page's prompt: four times what a small hand fits on A4
+MOST_LETTERS = 20_000
+MISJUDGED = 1.35  # if letters turn out this many times wider or narrower than was assumed, the page is read again
+RECOGNISED = 0.3  # the share of written words that must fit the prompt, for the page to be of that prompt
 
 
-def align(lines: list[LineInk], prompt: Prompt | None, model: Model | None = None) -> PageReading:
-    direction = prompt.direction if prompt else "rtl"
-    rows = prompt.lines if prompt else []
-    readings = [
-        _cut(line, rows[n] if n < len(rows) else [], direction == "rtl", n if n < len(rows) else None)
-        for n, line in enumerate(lines)
-    ]
-    return PageReading(readings, direction, [] if lines else [Finding(FindingKind.BLANK)])
+@dataclass
+class ReadLine:
+    evidence: Evidence
+    words: list[ReadWord]  # as they lie along the line
 
 
-def _cut(line: LineInk, tokens: list[Token], backwards: bool, row: int | None) -> LineReading:
-    mask = line.mask[:, ::-1] if backwards else line.mask
-    inked = np.flatnonzero(mask.any(axis=0))
-    gaps = np.diff(inked)
-    count = len(tokens) - 1 if tokens else int((gaps > len(mask) / 3).sum())
-    widest = np.argsort(-gaps)[:count]
-    cuts = np.sort(inked[widest[gaps[widest] > 1]])
-    labels = (mask * (np.searchsorted(cuts, np.arange(mask.shape[1])) + 1)).astype(np.uint16)
-    words = [WordReading(token, Status.OK, 0.3) for token in tokens[: len(cuts) + 1]]
-    words = words or [WordReading(None, Status.EXTRA, 0.3) for _ in range(len(cuts) + 1)]
-    return LineReading(labels[:, ::-1] if backwards else labels, words, row)
+@dataclass
+class Reading:
+    lines: list[ReadLine]
+    direction: Direction
+    wrong_prompt: bool = False
+
+
+def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model) -> Reading:
+    if not lines:
+        return Reading([], prompt.direction if prompt else "rtl")
+    if prompt is None:
+        return _unprompted(lines, model)
+    if len(prompt.tokens) > MOST_TOKENS or sum(len(token.text) for token in prompt.tokens) > MOST_LETTERS:
+        raise InputError(
+            "The prompt has more than %(words)s words or %(letters)s letters. Give each page only its own text.",
+            words=MOST_TOKENS,
+            letters=MOST_LETTERS,
+        )
+    tokens = spell(prompt, model.alphabet)
+    learned = sum(UNLEARNED not in token.classes for token in tokens) > len(tokens) / 2
+    letters = sum(len(token.letters) + 1 for token in tokens)
+    read = _prompted(weigh(lines, letters, model), tokens, prompt.direction, model, learned=learned)
+    if not learned:
+        return Reading(read, prompt.direction)
+    # The scribe may have copied only part of the prompt, or more than it, and then the strips were stretched amiss.
+    if _share_recognised(read) < RECOGNISED or not 1 / MISJUDGED < _letter_width(read) / LETTER_WIDTH < MISJUDGED:
+        again = _prompted(weigh(lines, None, model), tokens, prompt.direction, model, learned=True)
+        read = max(read, again, key=_share_recognised)
+    if _share_recognised(read) < RECOGNISED and sum(len(line.words) for line in read) > 3:
+        return Reading([ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True)
+    flag_miscopied(read, tokens)
+    return Reading(read, prompt.direction)
+
+
+def _unprompted(lines: Sequence[LineInk], model: Model) -> Reading:
+    weighed = weigh(lines, None, model)
+    kinds = [unicodedata.bidirectional(letter) for line in weighed for letter in best_guess(line, model.alphabet)]
+    direction: Direction = "ltr" if kinds.count("L") > kinds.count("AL") + kinds.count("R") else "rtl"
+    turned = [line.turned(direction) for line in weighed]
+    return Reading([ReadLine(line, unprompted_words(line)) for line in turned], direction)
+
+
+def _prompted(
+    weighed: list[Evidence], tokens: list[Spelled], direction: Direction, model: Model, *, learned: bool
+) -> list[ReadLine]:
+    lines = [line.turned(direction) for line in weighed]
+    guesses = [best_guess(line, model.alphabet) if learned else "" for line in lines]
+    per_frame = sum(len(token.letters) + 1 for token in tokens) / sum(map(len, lines))
+    lengths = [len(guess) if learned else len(line) * per_frame for guess, line in zip(guesses, lines, strict=True)]
+    chains = [Chain(tokens, window) for window in locate(guesses, lengths, tokens)]
+    odds = [line.odds(chain.classes) for line, chain in zip(lines, chains, strict=True)]
+    parts = zip(lines, chains, odds, posteriors(chains, odds, tokens), strict=True)
+    return [ReadLine(part[0], prompted_words(*part, tokens)) for part in parts]
+
+
+def flag_miscopied(lines: Sequence[ReadLine], tokens: Sequence[Spelled]) -> None:
+    """A word is miscopied if it fits its token badly, or stands where a token was skipped."""
+    words = [word for line in lines for word in line.words]
+    placed = {word.place // 2 for word in words if word.spelled}
+    for line in lines:
+        if not any(word.spelled for word in line.words):
+            continue
+        for word in line.words:
+            if word.status is Status.EXTRA:
+                nearby = (word.place // 2, word.place // 2 - 1)
+                free = [k for k in nearby if 0 <= k < len(tokens) and k not in placed and tokens[k].is_word]
+                if free:
+                    word.spelled, word.status = tokens[free[0]], Status.TYPO
+                    placed.add(free[0])
+            elif word.fit is not None and word.fit < MISCOPIED:
+                word.status = Status.TYPO
+
+
+def _share_recognised(lines: Sequence[ReadLine]) -> float:
+    """Of the written words or of the placed ones, so that a page with more on it than its prompt still counts."""
+    words = [word for line in lines if any(word.spelled for word in line.words) for word in line.words]
+    frames = sum(len(word.frames) for word in words)
+    return sum(len(word.frames) for word in words if (word.fit or 0) > 0) / max(frames, 1)
+
+
+def _letter_width(lines: Sequence[ReadLine]) -> float:
+    widths = [len(word.frames) / len(word.spelled.letters) for line in lines for word in line.words if word.spelled]
+    return float(np.median(widths)) * FRAME if widths else LETTER_WIDTH

@@ -1,11 +1,67 @@
-"""The model that scores a line's columns."""
+"""Runs the two networks: one finds handwriting and its lines on a page, the other reads letters along a line."""
 
+import json
+from functools import cache
 from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from handwriting.errors import InputError
+from handwriting.segment import maps
+from handwriting.segment.alphabet import Alphabet
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+Floats = NDArray[np.float32]
 
 
 class Model:
-    """Knows no letters yet, so every script is aligned by widths and gaps."""
+    """The letter network: the part that `warraq train` adapts to a script or a hand."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        try:
+            self._session = _session(data)
+            described = self._session.get_modelmeta().custom_metadata_map
+            self.alphabet = Alphabet(json.loads(described["forms"]))
+            self.priors = np.array(json.loads(described["priors"]), np.float32)
+        except Exception as error:  # the runtime's errors have no narrower base
+            raise InputError("This is not a model of Warraq's. Make one with `warraq train`.") from error
+
+    def read(self, strip: Floats) -> tuple[Floats, Floats]:
+        """Each frame's probabilities of the classes, and each cell's distance in frames to the middle of its letter."""
+        logits, shifts = self._session.run(None, {"picture": strip[None, None]})
+        return softmax(logits[0]).T, shifts[0]
 
 
+@cache
 def load_model(path: Path | None = None) -> Model:
-    return Model()
+    return Model((path or WEIGHTS / "letters.onnx").read_bytes())
+
+
+def page_maps(picture: Floats) -> Floats:
+    """The channels that `maps` describes, for a picture of any size. They may cover a little more than it."""
+    padded = np.pad(picture, [(0, -side % maps.GRID) for side in picture.shape])
+    return np.asarray(_page_session().run(None, {"picture": padded[None, None]})[0][0])
+
+
+def softmax(logits: Floats) -> Floats:
+    """Along the first axis."""
+    odds = np.exp(logits - logits.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+@cache
+def _page_session() -> onnxruntime.InferenceSession:
+    return _session((WEIGHTS / "page.onnx").read_bytes())
+
+
+def _session(data: bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Pages are spread over processes. Threads within one would only wait for each other.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])

@@ -1,60 +1,72 @@
 """Outlines that hold their own ink and keep clear of their neighbours'.
 
 An outline is a band: a top edge and a bottom edge, each with one height a column. A band cannot cross itself, so
-every outline is a simple polygon.
+every outline is a simple polygon. All of a page's bands are worked out together, laid end to end.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from handwriting.page import Point
+from handwriting.page import Frame, Point
 
-MARGIN = 3  # working pixels of paper round the ink, to take in the soft edge of a stroke
-TOLERANCE = 0.8  # working pixels that a simplified edge may stray; under half of MARGIN, so that no ink is lost
+Pixels = tuple[NDArray[np.int32], NDArray[np.int32]]  # xs and ys
 
-
-@dataclass
-class Band:
-    """Rows `top[i]` to `bottom[i]` of column `left + i`, in working pixels."""
-
-    left: int
-    top: NDArray[np.float32]
-    bottom: NDArray[np.float32]
+MARGIN = 2  # working pixels of paper round the ink, to take in the soft edge of a stroke
+TOLERANCE = 0.7  # working pixels that a simplified edge may stray
+_TALL = 1 << 20  # more rows than any page has, so that a column and a row make one sortable number
 
 
-def band_round(own: NDArray[np.bool_], left: int, top: int, ink: NDArray[np.bool_], reach: int) -> Band:
-    """The band round `own`, which lies at (left, top) in the page's `ink`. It bridges hollows under `reach` wide."""
-    x, y, width, height = cv2.boundingRect(own.view(np.uint8))
-    x0, y0 = max(left + x - MARGIN, 0), max(top + y - 2 * MARGIN, 0)
-    window = ink[y0 : top + y + height + 2 * MARGIN, x0 : left + x + width + MARGIN]
-    mine = np.zeros_like(window)
-    mine[top + y - y0 :, left + x - x0 :][:height, :width] = own[y : y + height, x : x + width]
-    inked = np.flatnonzero(mine.any(axis=0))
-    columns = np.arange(mine.shape[1])
-    first = np.interp(columns, inked, mine.argmax(axis=0)[inked]).astype(np.float32)
-    last = np.interp(columns, inked, mine[::-1].argmax(axis=0)[inked]).astype(np.float32)
-    others = window & ~mine
-    upper = _edge(first, others, reach)
-    lower = len(mine) - 1 - _edge(last, others[::-1], reach)
-    return Band(x0, upper + y0, lower + y0)
+class Outliner:
+    def __init__(self, everything: Sequence[Pixels], scale: tuple[float, float], frame: Frame) -> None:
+        places = [xs.astype(np.int64) * _TALL + ys for xs, ys in everything]
+        self._ink = np.sort(np.concatenate([[-2 * MARGIN * _TALL, _TALL**2], *places]))
+        self._scale, self._limit = scale, (frame.width - 1, frame.height - 1)
+
+    def outlines(self, shapes: Sequence[Pixels], bridge: int) -> list[list[Point]]:
+        """Each shape's outline in the frame, clockwise. Hollows that are under `bridge` pixels wide are bridged."""
+        if not shapes:
+            return []
+        pad = bridge + 2 * MARGIN
+        lefts = np.array([xs.min() for xs, _ in shapes]) - pad
+        widths = np.array([xs.max() for xs, _ in shapes]) + pad + 1 - lefts
+        starts = np.cumsum(widths) - widths
+        columns = np.arange(widths.sum()) + np.repeat(lefts - starts, widths)
+        at = np.concatenate([xs + shift for (xs, _), shift in zip(shapes, starts - lefts, strict=True)])
+        rows = np.concatenate([ys for _, ys in shapes]).astype(np.int64)
+        first, last = np.full(len(columns), _TALL), np.full(len(columns), -1)
+        np.minimum.at(first, at, rows)
+        np.maximum.at(last, at, rows)
+        for edge in first, last:  # beyond its ends a shape stays level, and does not lean towards the next
+            edge[starts], edge[starts + widths - 1] = edge[starts + pad], edge[starts + widths - 1 - pad]
+        inked = np.flatnonzero(last >= 0)
+        first, last = (np.rint(np.interp(np.arange(len(columns)), inked, edge[inked])).astype(np.int64) for edge in (first, last))
+        above = self._ink[np.searchsorted(self._ink, columns * _TALL + first) - 1] - columns * _TALL
+        below = self._ink[np.searchsorted(self._ink, columns * _TALL + last, "right")] - columns * _TALL
+        top, bottom = _edge(first, above, bridge), 1 - _edge(-last, -below, bridge)
+        spans = (slice(start + pad - 1, start + width - pad + 1) for start, width in zip(starts, widths, strict=True))
+        return [self._polygon(columns[span], top[span], bottom[span]) for span in spans]
+
+    def in_frame(self, points: NDArray[np.float64]) -> NDArray[np.int32]:
+        return np.clip(points * self._scale, 0, self._limit).astype(np.int32)
+
+    def _polygon(self, columns: NDArray[np.int64], top: NDArray[np.float32], bottom: NDArray[np.float32]) -> list[Point]:
+        edges = [self.in_frame(np.column_stack([columns + 0.5, edge])) for edge in (top, bottom)]
+        distinct = np.diff(edges[0][:, 0], prepend=-1) > 0
+        edges = [edge[distinct] for edge in edges]
+        upper, lower = (cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges)
+        xs = edges[0][:, 0]
+        if (np.interp(xs, *upper.T) >= np.interp(xs, *lower.T)).any():
+            upper, lower = edges
+            lower[:, 1] = lower[:, 1].clip(1)
+            upper[:, 1] = np.minimum(upper[:, 1], lower[:, 1] - 1)
+        return [(x, y) for x, y in upper.tolist() + lower.tolist()[::-1]]
 
 
-def _edge(first: NDArray[np.float32], others: NDArray[np.bool_], reach: int) -> NDArray[np.float32]:
-    raised = cv2.erode(first[None], np.ones((1, 2 * (reach // 2 + MARGIN) + 1), np.uint8))
-    wanted = cv2.dilate(raised, np.ones((1, 2 * (reach // 2) + 1), np.uint8))[0] - MARGIN
-    rows = np.arange(1, len(others) + 1, dtype=np.int16)[:, None]
-    ceiling = (rows * (others & (rows <= first))).max(axis=0)
-    return np.maximum(wanted, np.where(ceiling > 0, np.minimum(ceiling + 1, (ceiling + first) / 2), -MARGIN))
-
-
-def polygon(band: Band, scale: float, width: int, height: int) -> list[Point]:
-    """The band's corners in an image `scale` times the working size, clockwise from the top left."""
-    xs = (band.left + np.arange(len(band.top)) + 0.5) * scale
-    edges = []
-    for edge in band.top, band.bottom + 1:
-        points = np.stack([xs.clip(0, width - 1), (edge * scale).clip(0, height - 1)], axis=1).astype(np.int32)
-        edges.append(cv2.approxPolyDP(points, TOLERANCE * scale, False)[:, 0].tolist())
-    return [(x, y) for x, y in edges[0] + edges[1][::-1]]
+def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDArray[np.float32]:
+    """The top edge over ink that starts at rows `own`, under other ink that ends at rows `others`."""
+    raised = cv2.erode(own.astype(np.float32)[None], np.ones((1, 2 * (bridge // 2 + MARGIN) + 1), np.uint8))
+    wanted = cv2.dilate(raised, np.ones((1, 2 * (bridge // 2) + 1), np.uint8))[0] - MARGIN
+    return np.maximum(wanted, np.minimum(others + 1 + MARGIN, (others + 1 + own) / 2)).astype(np.float32)

@@ -3,12 +3,11 @@
 import cv2
 import numpy as np
 
-from handwriting.page import Page, Point, Status
+from handwriting.page import DOUBTFUL, Page, Point, Status
 from handwriting.scans.decode import Grey
 
 LONGEST_SIDE = 2000  # pixels: a dot still shows, and the picture opens at once
 TINT = 0.22  # the share of a word's colour in its fill, light enough to read through
-DOUBTFUL = 0.5  # a word of lower confidence is more likely wrong than right
 
 # Blue, green, red. Lines take turns between the two pairs, and a line's words between the colours of its pair.
 _WORD_COLOURS = (((230, 120, 0), (200, 200, 0)), ((40, 170, 0), (0, 200, 220)))
@@ -33,7 +32,7 @@ def overlay_png(grey: Grey, page: Page) -> bytes:
     picture = cv2.addWeighted(fills, TINT, picture, 1 - TINT, 0)
     for line in page.lines:
         cv2.polylines(picture, scaled(line.outline), True, _LINE, 1, cv2.LINE_AA)
-        line.baseline and cv2.polylines(picture, scaled(line.baseline), False, _LINE, 1, cv2.LINE_AA)
+        cv2.polylines(picture, scaled(line.baseline), False, _LINE, 1, cv2.LINE_AA)
     # With no prompt every word is unasked for, and an edge on each would say nothing.
     for word in page.words if page.prompt else ():
         if word.status != Status.OK or word.confidence < DOUBTFUL:

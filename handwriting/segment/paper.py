@@ -1,27 +1,113 @@
-"""Tell ink from paper."""
+"""Tell handwriting from paper, rulings and the desk, and bring it to one size whatever the scan's resolution."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Area = tuple[int, int, int, int]
-WORKING_SIDE = 1750
+from handwriting.scans.decode import Grey
+from handwriting.scans.resample import evenly_lit, reduced
+from handwriting.segment import maps
+from handwriting.segment.model import Floats, page_maps
+
+Area = tuple[int, int, int, int]  # left, top, right, bottom
+
+DETAIL = 2  # working pixels to one of the page network's: strokes that do not touch are still apart
+LETTER_HEIGHT = maps.LETTER_HEIGHT * DETAIL  # working pixels
+USUAL_SIZE = 1 / 50  # a letter's height over the page's longer side: the first guess
+MOST_PIXELS = 3_000_000  # of the network's picture: 90 lines of 170 letters
+SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
+SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
+FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
+INK = 0.3  # of the pen's darkness: a hairline is still whole
 
 
-def find_ink(grey: NDArray[np.uint8], areas: Sequence[Area] | None) -> tuple[NDArray[np.uint8], float]:
-    scale = max(1.0, max(grey.shape) / WORKING_SIDE)
-    small = cv2.resize(grey, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8))
-    dark = 255 - cv2.divide(small, paper, scale=255)
-    level, _ = cv2.threshold(dark, 0, 1, cv2.THRESH_OTSU)
-    mask = (dark > max(level, 30)).astype(np.uint8)
-    mask[cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((1, 121), np.uint8)) > 0] = 0
-    if areas is not None:
-        inside = np.zeros_like(mask)
-        for area in areas:
-            left, top, right, bottom = (max(0, round(side / scale)) for side in area)
-            inside[top:bottom, left:right] = 1
-        mask &= inside
-    return mask, scale
+@dataclass
+class Ink:
+    mask: NDArray[np.uint8]  # 1 on handwriting, in working pixels
+    maps: Floats
+    scale: tuple[float, float]  # the scan's pixels to a working pixel, across and down
+
+
+def find_ink(grey: Grey, areas: Sequence[Area] | None = None) -> Ink:
+    page = _Page(grey, areas)
+    height = max(grey.shape) * USUAL_SIZE
+    for _ in range(3):
+        picture = page.picture(height)
+        error = _size_error(page_maps(_busiest(picture)))
+        height *= np.exp(error)
+        if abs(error) < SIZE_TOLERANCE:
+            break
+    for last in (False, False, True):
+        dark = page.darkness(height, DETAIL)
+        found = page_maps(_for_network(dark, pen := _pen(dark), DETAIL))
+        error = _size_error(found)
+        if last or abs(error) < SIZE_TOLERANCE:
+            break
+        height *= np.exp(error)
+    cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
+    writing = (cells > 0).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
+    writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
+    mask = (dark > INK * pen) & writing[: dark.shape[0], : dark.shape[1]]
+    return Ink(mask, found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]))
+
+
+class _Page:
+    """A scan's darkness at any size, with its lighting evened out and all but its writing areas blank."""
+
+    def __init__(self, grey: Grey, areas: Sequence[Area] | None) -> None:
+        self._shape, self._areas = grey.shape, areas
+        self._halvings = [grey]
+
+    def picture(self, letter_height: float) -> Floats:
+        dark = self.darkness(letter_height, 1)
+        return _for_network(dark, _pen(dark), 1)
+
+    def darkness(self, letter_height: float, detail: int) -> Grey:
+        """With letters of `letter_height` pixels at `detail` times the network's size."""
+        height, width = self._shape
+        scale = min(maps.LETTER_HEIGHT / letter_height, (MOST_PIXELS / height / width) ** 0.5, 2)
+        size = max(round(width * scale), 1) * detail, max(round(height * scale), 1) * detail
+        while self._halvings[-1].shape[1] >= 2 * size[0] and self._halvings[-1].shape[0] >= 2 * size[1]:
+            self._halvings.append(reduced(self._halvings[-1], 0.5)[0])
+        source = next((half for half in reversed(self._halvings) if half.shape[1] >= size[0]), self._halvings[0])
+        dark = ~evenly_lit(np.asarray(cv2.resize(source, size)))
+        if self._areas is None:
+            return dark
+        kept = np.zeros_like(dark)
+        for area in self._areas:
+            left, top, right, bottom = np.rint(np.maximum(area, 0) * np.tile(np.divide(size, (width, height)), 2)).astype(int)
+            kept[top:bottom, left:right] = dark[top:bottom, left:right]
+        return kept
+
+
+def _pen(dark: Grey) -> float:
+    """How dark the middle of a stroke is."""
+    sample = np.ascontiguousarray(dark[::3, ::3])
+    threshold, _ = cv2.threshold(sample, 0, 1, cv2.THRESH_OTSU)
+    strokes = sample[sample > threshold]
+    return max(float(np.percentile(strokes, 80)) if len(strokes) else 0, FAINTEST_PEN)
+
+
+def _for_network(dark: Grey, pen: float, detail: int) -> Floats:
+    small = cv2.resize(dark, None, fx=1 / detail, fy=1 / detail, interpolation=cv2.INTER_AREA)
+    grain = float(np.median(small[::4, ::4]))
+    return np.clip((small.astype(np.float32) - grain) / max(pen - grain, FAINTEST_PEN), 0, 1)
+
+
+def _busiest(picture: Floats) -> Floats:
+    """The piece with the most upright strokes, which rulings and shadows lack."""
+    step = maps.GRID
+    edges = np.abs(np.diff(picture[step // 2 :: step], axis=1, append=0))
+    busy = cv2.blur(edges, (SAMPLE[1], SAMPLE[0] // step), borderType=cv2.BORDER_CONSTANT) if len(edges) else picture
+    x, y = cv2.minMaxLoc(busy)[3]
+    left, top = max(x - SAMPLE[1] // 2, 0), max(y * step - SAMPLE[0] // 2, 0)
+    return picture[top : top + SAMPLE[0], left : left + SAMPLE[1]]
+
+
+def _size_error(found: Floats) -> float:
+    """The logarithm of how much larger the writing is than the network likes; 0 if there is none."""
+    sizes = found[maps.SIZE][(found[maps.WRITING].max(axis=0) > 0) & (found[maps.CENTRE] > -1.5)]
+    return float(np.median(sizes)) if len(sizes) else 0.0

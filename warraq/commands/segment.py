@@ -1,17 +1,22 @@
-"""Find the lines and words of scans or digital ink, and align them to the text in STEM.txt beside each file."""
+"""Find the lines and words of scans or digital ink, and align them to the text in STEM.txt beside each file.
 
+Page N of a file of several pages is called STEM-N, and its text is in STEM-N.txt or else in STEM.txt.
+"""
+
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
+from tqdm import tqdm
+
 from handwriting.errors import InputError
-from handwriting.formats.madcat import Document, madcat_xml
-from handwriting.scans.decode import read_scans
+from handwriting.segment.files import Task, find_tasks, run_task
 from handwriting.segment.model import load_model
-from handwriting.segment.overlay import overlay_png
-from handwriting.segment.scan import segment_scan
-from handwriting.text.prompts import prompt_from_text
-from handwriting.text.reading import read_text
+from warraq.cli import CommandError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,22 +27,40 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    args.out.mkdir(parents=True, exist_ok=True)
-    model = load_model(args.model)
-    status = 0
-    for given in args.paths:
-        for path in sorted(given.glob("*.*")) if given.is_dir() else [given]:
-            if path.suffix == ".txt":
-                continue
-            try:
-                text = path.with_suffix(".txt")
-                prompt = prompt_from_text(read_text(text.read_bytes())) if text.exists() else None
-                for scan in read_scans(path):
-                    page = segment_scan(scan.grey, prompt, dpi=scan.dpi, model=model)
-                    (args.out / f"{path.stem}.madcat.xml").write_bytes(madcat_xml(page, Document(path.stem, path.name)))
-                    if args.overlay:
-                        (args.out / f"{path.stem}.overlay.png").write_bytes(overlay_png(scan.grey, page))
-            except InputError as error:
-                print(f"{path}: {error}", file=sys.stderr)
-                status = 1
-    return status
+    try:
+        args.out.mkdir(parents=True, exist_ok=True)
+        if args.model:
+            load_model(args.model)
+    except OSError as error:
+        raise CommandError(f"{error.filename}: {error.strerror}.") from error
+    except InputError as error:
+        raise CommandError(f"{args.model}: {error}") from error
+    tasks, problems = find_tasks(args.paths, args.out, args.model, overlay=args.overlay)
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    for note, failed in tqdm(_results(tasks), total=len(tasks), unit="page", delay=2, leave=False):
+        if note:
+            tqdm.write(note, sys.stderr)
+        if failed:
+            problems.append(note)
+    return 1 if problems else 0
+
+
+def _results(tasks: list[Task]) -> Iterator[tuple[str, bool]]:
+    """On every core. A page that kills its process is tried again by itself, and if it does so again, fails alone."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    waiting, alone = list(tasks), False
+    while waiting:
+        batch = waiting[:1] if alone else list(waiting)
+        pool = ProcessPoolExecutor(min(cores, len(batch)))
+        try:
+            for result in pool.map(run_task, batch):
+                waiting.pop(0)
+                yield result
+            alone = False
+        except BrokenProcessPool:
+            if alone:
+                yield f"{waiting.pop(0).source}: reading this crashed the decoder. Save it as PNG.", True
+            alone = not alone
+        finally:
+            pool.shutdown(cancel_futures=True)

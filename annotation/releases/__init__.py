@@ -1,0 +1,1 @@
+"""Frozen, numbered releases of a campaign's accepted pages."""

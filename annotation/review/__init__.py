@@ -1,0 +1,1 @@
+"""Accepting pages, or sending them back."""

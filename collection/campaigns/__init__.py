@@ -1,0 +1,1 @@
+"""Campaigns, their source texts, and the prompt pages made from those."""

@@ -1,0 +1,1 @@
+"""Sites, accounts and roles, the audit trail, jobs and stored files."""

@@ -1,0 +1,28 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+
+class CompressText(GZipMiddleware):
+    """For poor links. Scans and archives are streamed, and are compressed already."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        return response if response.streaming else super().process_response(request, response)
+
+
+def protect(view: View) -> View:
+    """Pages run only our own scripts, and a shared computer keeps no copy of them after signing out."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = view(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return respond

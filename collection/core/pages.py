@@ -1,0 +1,96 @@
+"""What every page shares: the role check, paged lists, and forms that call a service."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.functional import Promise
+
+from collection.core.access import Role, require
+from collection.core.errors import Refused
+from collection.core.models import User
+
+ROWS = 50  # on a page of a list
+
+Row = TypeVar("Row", bound=Model)
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    """The middleware lets no one else reach a view."""
+
+    user: User
+
+
+def for_roles(*roles: Role) -> Callable[[View], View]:
+    """For these roles and managers. An action that a rule refuses leads back, with the reason."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: Request, **arguments: Any) -> HttpResponseBase:
+            require(request.user, *roles)
+            try:
+                return view(request, **arguments)
+            except Refused as refusal:
+                messages.error(request, str(refusal))
+                came_from = request.headers.get("Referer", "")
+                return redirect(came_from if came_from.startswith(request.build_absolute_uri("/")) else "home")
+
+        return checked
+
+    return decorate
+
+
+def find(request: Request, model: type[Row], **lookup: Any) -> Row:
+    rows: Any = model._default_manager
+    return get_object_or_404(rows.visible_to(request.user), **lookup)
+
+
+def listed(request: Request, rows: QuerySet[Any], filterset: Any = None, per_page: int = ROWS) -> dict[str, Any]:
+    """The context for one page of a list."""
+    filtered = filterset(request.GET, rows, request=request) if filterset else None
+    page = Paginator(filtered.qs if filtered else rows, per_page).get_page(request.GET.get("page"))
+    return {"rows": page, "filters": filtered and filtered.form}
+
+
+def bound(request: HttpRequest, form: type[forms.BaseForm], **options: Any) -> Any:
+    return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
+
+
+def submitted(form: forms.BaseForm, act: Callable[..., Any]) -> Any:
+    """What `act` gives for the form's values; None if the form is unsent, or it or a rule objects."""
+    if not form.is_valid():
+        return None
+    try:
+        return act(**form.cleaned_data)
+    except Refused as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+    except ValidationError as error:
+        form.add_error(None, error.messages)
+    return None
+
+
+def form_page(
+    request: HttpRequest,
+    form: forms.BaseForm,
+    act: Callable[..., HttpResponseBase],
+    *,
+    title: str | Promise,
+    submit: str | Promise,
+    intro: str | Promise = "",
+) -> HttpResponseBase:
+    context = {"form": form, "title": title, "submit": submit, "intro": intro}
+    return submitted(form, act) or render(request, "form.html", context)
+
+
+def done(request: HttpRequest, message: str, to: Any, *arguments: Any) -> HttpResponseBase:
+    messages.success(request, message)
+    return redirect(to, *arguments)

@@ -1,0 +1,38 @@
+"""What every REST endpoint shares: paging, and the shape of an error."""
+
+from typing import Any
+
+from django.core.exceptions import TooManyFilesSent, ValidationError
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, pagination, serializers
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from collection.core.errors import Refused
+
+
+class Pagination(pagination.PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 500
+
+
+def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Always `{"code", "message", "fields"}`."""
+    if isinstance(error, Refused):
+        fields = {error.field: [str(error)]} if error.field else {}
+        return Response({"code": "refused", "message": str(error), "fields": fields}, 400 if error.field else 409)
+    if isinstance(error, ValidationError):
+        error = exceptions.ValidationError(serializers.as_serializer_error(error))
+    if isinstance(error, TooManyFilesSent):
+        error = exceptions.ParseError(_("There are too many files for one upload. Send them in several."))
+    response = exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError):
+        fields = response.data if isinstance(response.data, dict) else {"non_field_errors": response.data}
+        response.data = {"code": "invalid", "message": _("Some fields are not valid."), "fields": fields}
+    else:
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "message": str(detail), "fields": {}}
+    return response

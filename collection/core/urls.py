@@ -1,0 +1,24 @@
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+from django.views.i18n import set_language
+
+from collection.core import views
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    path("login/", views.sign_in, name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("language/", login_not_required(set_language), name="set_language"),
+    path("setup/", views.setup, name="setup"),
+    path("password/", views.change_password, name="password"),
+    path("sites/", views.sites, name="sites"),
+    path("sites/new/", views.new_site, name="new_site"),
+    path("sites/<int:pk>/renew-invitation/", views.renew_invitation, name="renew_invitation"),
+    path("accounts/", views.staff, name="accounts"),
+    path("accounts/new/", views.new_account, name="new_account"),
+    path("accounts/<int:pk>/", views.change_account, name="account"),
+    path("jobs/", views.job_list, name="jobs"),
+    path("jobs/<int:pk>/retry/", views.retry_job, name="retry_job"),
+    path("audit/", views.audit_trail, name="audit"),
+]

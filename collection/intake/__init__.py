@@ -1,0 +1,1 @@
+"""Uploads, and the matching of their pages to sheets."""

@@ -1,0 +1,123 @@
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from collection.core.access import Role, require
+from collection.core.endpoints import BINARY, Endpoint, Serializer, Visible
+from collection.core.errors import translated
+from collection.intake import services
+from collection.intake.forms import CaptureFilter
+from collection.intake.models import Capture, Upload, UploadedFile
+from collection.intake.views import send_picture
+from collection.kits.models import Assignment
+
+
+class Reason(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return translated(value)
+
+
+class UploadedFileSerializer(Serializer):
+    reason = Reason(read_only=True, allow_null=True)
+
+    class Meta:
+        model = UploadedFile
+        fields = ["id", "name", "state", "reason", "page_count"]
+
+
+class UploadSerializer(Serializer):
+    files = UploadedFileSerializer(many=True)
+
+    class Meta:
+        model = Upload
+        fields = ["id", "site", "created", "files"]
+
+
+class ReceiptSerializer(UploadSerializer):
+    busy = serializers.BooleanField()
+
+    class Meta(UploadSerializer.Meta):
+        fields = ["busy", *UploadSerializer.Meta.fields]  # first, so that the files are never older than it
+
+
+class FilesSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+
+
+class Uploads(Endpoint):
+    queryset = Upload.objects.all()
+
+    def get_queryset(self) -> Any:
+        return super().get_queryset().prefetch_related(*["files"] * (self.action == "list"))
+
+    def get_serializer_class(self) -> type[Serializer]:
+        return UploadSerializer if self.action == "list" else ReceiptSerializer
+
+    @extend_schema(request={"multipart/form-data": FilesSerializer})
+    def create(self, request: Request) -> Response:
+        """Repeat the `files` part for each file. Then get the upload until it is no longer `busy`."""
+        return self.created_by(services.receive, Role.COORDINATOR, serializer=FilesSerializer)
+
+
+class CaptureSerializer(Serializer):
+    reason = Reason(read_only=True, allow_null=True)
+    serial = serializers.CharField(source="sheet.serial", read_only=True, allow_null=True)
+
+    class Meta:
+        model = Capture
+        fields = ["id", "file", "number", "site", "state", "reason", "assignment", "serial"]
+        read_only_fields = fields
+
+
+class AttachSerializer(serializers.Serializer):
+    assignment = Visible(queryset=Assignment.objects.all(), required=False)
+    serial = serializers.CharField(required=False)
+    quarter_turns = serializers.IntegerField(min_value=0, max_value=3, default=0, help_text="Clockwise.")
+
+
+class CaptureEndpoint(Endpoint):
+    queryset = Capture.objects.prefetch_related("sheet")
+    serializer_class = CaptureSerializer
+    filterset_class = CaptureFilter
+
+    @extend_schema(request=AttachSerializer)
+    @action(["post"], detail=True)
+    def attach(self, request: Request, pk: str) -> Response:
+        require(self.user, Role.COORDINATOR)
+        return self.show(services.attach(self.user, self.get_object(), **self.valid(AttachSerializer)))
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def detach(self, request: Request, pk: str) -> Response:
+        return Response(self.get_serializer(services.detach(self.user, self.get_object())).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def discard(self, request: Request, pk: str) -> Response:
+        return self.show(services.discard(self.user, self.get_object()))
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def restore(self, request: Request, pk: str) -> Response:
+        return self.show(services.restore(self.user, self.get_object()))
+
+    @extend_schema(responses={(200, "image/jpeg"): BINARY})
+    @action(["get"], detail=True)
+    def preview(self, request: Request, pk: str) -> HttpResponseBase:
+        return send_picture(request, self.get_object(), "preview")
+
+    @extend_schema(responses={(200, "image/tiff"): BINARY})
+    @action(["get"], detail=True)
+    def image(self, request: Request, pk: str) -> HttpResponseBase:
+        """The straightened page at full size, once it is accepted."""
+        return send_picture(request, self.get_object(), "image")
+
+    @extend_schema(responses={(200, "application/octet-stream"): BINARY})
+    @action(["get"], detail=True)
+    def original(self, request: Request, pk: str) -> HttpResponseBase:
+        return send_picture(request, self.get_object(), "original")

@@ -1,0 +1,1 @@
+"""The people who write: registration, subject ids and personal details."""

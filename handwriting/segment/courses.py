@@ -1,0 +1,94 @@
+"""Follow the centre of each line across the page network's map of centres."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from handwriting.segment import maps
+from handwriting.segment.model import Floats
+
+# Lengths are in the network's pixels.
+STEP = 3 * maps.CELL  # between the columns at which centres are looked for
+FAINTEST = 0.16  # the least chance of a centre that is followed
+STRONG = 0.38  # a course must be this likely somewhere
+SWERVE = 0.33 * maps.LETTER_HEIGHT  # from one step to the next
+LAPSE = 2  # steps for which a centre may fade
+JOIN = 0.62 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
+OVERLAP = 3  # steps by which two such pieces may pass each other
+
+
+@dataclass
+class Course:
+    xs: list[float]
+    ys: list[float]
+    chances: list[float]
+
+    def heights(self, xs: NDArray[np.float64], slope: float) -> NDArray[np.float64]:
+        """Beyond its ends, it runs on as the page's lines do."""
+        return np.interp(xs, self.xs, self.ys) + slope * (xs - xs.clip(self.xs[0], self.xs[-1]))
+
+
+def find_courses(centres: Floats) -> tuple[list[Course], float]:
+    """The lines' courses in no order, and their usual slope."""
+    pieces = [piece for piece in _follow(centres) if max(piece.chances) > STRONG]
+    run = sum((piece.xs[-1] - piece.xs[0]) ** 2 for piece in pieces)
+    slope = sum((piece.ys[-1] - piece.ys[0]) * (piece.xs[-1] - piece.xs[0]) for piece in pieces) / (run + STEP**2 * 100)
+    return _joined(pieces, slope), slope
+
+
+def _follow(centres: Floats) -> list[Course]:
+    cells = STEP // maps.CELL
+    chance = cv2.blur(1 / (1 + np.exp(-centres.clip(-20))), (cells + 2, 1))[:, cells // 2 :: cells].T
+    padded = np.pad(chance, ((0, 0), (1, 1)))
+    above, below = padded[:, :-2], padded[:, 2:]
+    highest = cv2.dilate(chance, np.ones((1, 5), np.uint8))
+    peaks = (chance >= highest) & (chance > above) & (chance > FAINTEST)
+    columns, rows = np.nonzero(peaks)
+    ys = (rows + 0.5 + (below - above)[peaks] / (above + chance + below)[peaks]) * maps.CELL
+    order = np.lexsort((-chance[peaks], columns))
+    courses: list[Course] = []
+    live: list[Course] = []
+    last_x = 0.0
+    for x, y, likely in np.column_stack([(columns + 0.5) * STEP, ys, chance[peaks]])[order].tolist():
+        if x != last_x:
+            live, last_x = [course for course in live if x - course.xs[-1] <= (LAPSE + 1) * STEP], x
+        near = [course for course in live if abs(course.ys[-1] - y) < SWERVE and course.xs[-1] < x]
+        if not near:
+            near.append(Course([], [], []))
+            courses += near
+            live += near
+        course = max(near, key=lambda course: len(course.xs))
+        course.xs.append(x)
+        course.ys.append(y)
+        course.chances.append(likely)
+    return courses
+
+
+def _joined(pieces: list[Course], slope: float) -> list[Course]:
+    """Join pieces end to start, the best fitting first."""
+    if not pieces:
+        return []
+    starts = np.array([(piece.xs[0], np.mean(piece.ys[:4])) for piece in pieces])
+    ends = np.array([(piece.xs[-1], np.mean(piece.ys[-4:])) for piece in pieces])
+    gaps, drops = (starts[None] - ends[:, None]).transpose(2, 0, 1)
+    misses = np.abs(drops - slope * gaps)
+    onwards = (starts[None, :, 0] > starts[:, None, 0]) & (ends[None, :, 0] > ends[:, None, 0])
+    fitting = np.argwhere(onwards & (gaps >= -OVERLAP * STEP) & (misses < JOIN + 0.01 * gaps))
+    costs = misses + 0.15 * gaps
+    following: dict[int, int] = {}
+    followers = set()
+    for first, second in sorted(fitting.tolist(), key=lambda pair: costs[pair[0], pair[1]]):
+        if first not in following and second not in followers:
+            following[first] = second
+            followers.add(second)
+    courses = []
+    for index in sorted(set(range(len(pieces))) - followers):
+        course = pieces[index]
+        while index in following:
+            piece = pieces[index := following[index]]
+            new = int(np.searchsorted(piece.xs, course.xs[-1], "right"))
+            course = Course(course.xs + piece.xs[new:], course.ys + piece.ys[new:], course.chances + piece.chances[new:])
+        courses.append(course)
+    return courses

@@ -1,0 +1,96 @@
+"""A line as the letter network sees it: straightened along its centre, at a fixed height, with long gaps closed up."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+HEIGHT = 32  # pixels
+FRAME = 2  # columns that the network scores as one
+LETTER_WIDTH = 9.0  # columns to a letter or space, on average
+SPREADS = 8.5  # in the strip's height: all but the tips of the tallest letters
+REACH = 7  # columns kept on each side of ink. A wider gap says no more, and would only take time
+SMOOTHING = 9.0  # spreads along the line over which its centre is averaged: about a word
+
+
+@dataclass
+class LineInk:
+    """The pixels of one line, and of no other."""
+
+    xs: NDArray[np.int32]
+    ys: NDArray[np.int32]
+    pieces: NDArray[np.int32]  # pixels with the same number are joined, or are one stroke of digital ink
+    sure: NDArray[np.float64] | None = None  # the chance that each belongs to this line, where that was in question
+    may_cut: bool = True  # whether a piece that spans two words is divided between them
+
+    def centre(self, xs: NDArray[np.int32]) -> NDArray[np.float64]:
+        """The height of the middle of the ink at these columns."""
+        return self._centres[np.clip(xs - self.xs.min(), 0, len(self._centres) - 1)]
+
+    @cached_property
+    def offsets(self) -> NDArray[np.float64]:
+        return self.ys - self.centre(self.xs)
+
+    @cached_property
+    def spread(self) -> float:
+        """How far ink lies from the centre on average: the measure of the writing's size."""
+        return max(float(np.abs(self.offsets).mean()), 1.0)
+
+    @cached_property
+    def _centres(self) -> NDArray[np.float64]:
+        columns = self.xs - self.xs.min()
+        along, down = columns - columns.mean(), self.ys - self.ys.mean()
+        # A short line's slope says more of its letters than of its course, so it is damped.
+        slope = (along @ down) / (along @ along + 20 * (down @ down) / max(1, along.var() / 50 / (down.var() + 1)) + 1)
+        rest = down - slope * along
+        sums = np.stack([np.bincount(columns, rest), np.bincount(columns)])
+        sigma = SMOOTHING * max(float(np.abs(rest).mean()), 1.0)
+        step = max(int(sigma / 4), 1)
+        coarse = np.add.reduceat(sums, np.arange(0, sums.shape[1], step), axis=1)
+        total, weight = cv2.GaussianBlur(coarse, (0, 1), sigma / step, borderType=cv2.BORDER_CONSTANT)
+        every = np.arange(sums.shape[1])
+        sway = np.interp(every, (np.arange(len(total)) + 0.5) * step, total / (weight + 0.01 * weight.max()))
+        return self.ys.mean() + slope * (every - columns.mean()) + sway
+
+
+@dataclass
+class Strip:
+    image: NDArray[np.float32]  # 1 on ink
+    left: int  # the page's column at which `columns` starts
+    columns: NDArray[np.float64]  # for each column of the page, its place in the strip
+    rows: NDArray[np.float64]  # for each pixel of the line, its row in the strip
+
+    def column_of(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.interp(xs - self.left, np.arange(len(self.columns)), self.columns)
+
+    def x_of(self, columns: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.interp(columns, self.columns, np.arange(len(self.columns))) + self.left
+
+
+def strip_length(line: LineInk, spread: float) -> float:
+    """In columns, if the writing is not stretched."""
+    return float(_columns(line, HEIGHT / SPREADS / spread)[-1])
+
+
+def make_strip(line: LineInk, spread: float, stretch: float = 1.0) -> Strip:
+    down = HEIGHT / SPREADS / spread
+    columns, left = _columns(line, down * stretch) + REACH, int(line.xs.min())
+    width = -(-int(columns[-1] + REACH + 2) // FRAME) * FRAME
+    x, y = columns[line.xs - left], np.clip(line.offsets * down + HEIGHT / 2 - 0.5, 0, HEIGHT - 1.001)
+    column, row = x.astype(np.intp), y.astype(np.intp)
+    rightwards, downwards, at = x - column, y - row, row * width + column
+    shares = [(1 - downwards) * (1 - rightwards), (1 - downwards) * rightwards, downwards * (1 - rightwards)]
+    image = np.bincount(
+        np.concatenate([at, at + 1, at + width, at + width + 1]),
+        np.concatenate([*shares, downwards * rightwards]),
+        HEIGHT * width,
+    )
+    return Strip(np.minimum(image * down * down * stretch, 1).astype(np.float32).reshape(HEIGHT, width), left, columns, y)
+
+
+def _columns(line: LineInk, across: float) -> NDArray[np.float64]:
+    inked = (np.bincount(line.xs - line.xs.min()) > 0).view(np.uint8)
+    kept = cv2.dilate(inked[None], np.ones((1, 2 * round(REACH / across) + 1), np.uint8))[0]
+    return (np.cumsum(kept) - 1.0) * across

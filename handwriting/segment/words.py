@@ -1,0 +1,128 @@
+"""From the chances of a line's states to its words: which ink is whose, and how sure that is."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handwriting.page import Status
+from handwriting.segment.alphabet import SCRIBBLE, SPACE
+from handwriting.segment.chain import ADDED, GAP, LETTER, Chain, Chances
+from handwriting.segment.evidence import UNLEARNED, Evidence
+from handwriting.segment.spelling import Spelled
+
+NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
+PLAIN = 0.85  # a frame is plainly a word's if its chance is higher
+CUT_FRAMES = 3  # a piece is cut if this many frames of it are plainly another word's...
+CUT_SHARE = 0.22  # ...and hold this share of that word's ink
+MISCOPIED = -0.6  # the fit under which a word is not the prompt's
+CROSSED_OUT = 0.5  # the average chance of a scribble, over a word that is crossed out
+
+
+@dataclass
+class ReadWord:
+    spelled: Spelled | None
+    frames: NDArray[np.intp]
+    chances: Chances  # that each frame of the line is its own
+    place: int = 0
+    status: Status = Status.EXTRA
+    fit: float | None = None  # the logarithm, for each frame, of its letters' odds over those of any word
+    confidence: float = 0.0
+    pixels: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
+    edges: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # frames at which its letters start and end
+    features: tuple = ()
+
+
+def prompted_words(
+    evidence: Evidence, chain: Chain, odds: Chances, chances: Chances, tokens: list[Spelled]
+) -> list[ReadWord]:
+    """Each frame goes to the median of its places, which never moves back along the line."""
+    starts = np.flatnonzero(np.diff(chain.kinds, prepend=-1))
+    groups = np.add.reduceat(chances, starts, axis=1)  # a gap, what is added, a token, and so on
+    median = np.maximum.accumulate(chain.places[starts][(groups.cumsum(axis=1) < 0.5).sum(axis=1).clip(max=len(starts) - 1)])
+    every = np.arange(len(evidence))
+    words = []
+    for place in np.unique(median).tolist():
+        group = 3 * (place // 2 - chain.window.start)
+        if place % 2:
+            frames, token = np.flatnonzero(median == place), tokens[place // 2]
+            states = slice(starts[group + LETTER], starts[group + LETTER + 1])
+            word = ReadWord(token, frames, groups[:, group + LETTER], place, Status.OK)
+            _judge(word, evidence, odds[:, states], chances[:, states], token)
+            words.append(word)
+        else:
+            added = (median == place) & (groups[:, group + ADDED] > groups[:, group + GAP])
+            for run in _runs(added):
+                near = (every >= run[0] - 2) & (every <= run[-1] + 2)
+                words.append(ReadWord(None, run, groups[:, group + ADDED] * near, place))
+    return _with_ink(evidence, words)
+
+
+def unprompted_words(evidence: Evidence) -> list[ReadWord]:
+    """Words end where the network sees a space."""
+    written = 1 - evidence.chances[:, SPACE].astype(np.float64)
+    words = []
+    for run in _runs(written > 0.35):
+        if len(run) > 2:
+            words.append(ReadWord(None, run, np.bincount(run, written[run], len(written))))
+    return _with_ink(evidence, words)
+
+
+def _runs(flags: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+    return [np.arange(*run) for run in np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)]
+
+
+def _judge(word: ReadWord, evidence: Evidence, odds: Chances, chances: Chances, token: Spelled) -> None:
+    frames = word.frames
+    shares = chances[frames] / (chances[frames].sum(axis=1, keepdims=True) + 1e-300)
+    word.edges = frames[0] + np.append(0, shares.sum(axis=0).cumsum()[1::2])
+    if UNLEARNED in token.classes or not token.is_word:
+        return
+    gains = (shares * np.log(odds[frames] + 1e-300)).sum(axis=1) - np.log(evidence.any_word[frames])
+    inked = 1 - evidence.chances[frames, SPACE]
+    word.fit = float(gains @ inked / (inked.sum() + 4))
+
+
+def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
+    """Each piece of ink goes to the word that most of it votes for. Words that get none are dropped."""
+    line, length = evidence.line, len(evidence)
+    words = words or [ReadWord(None, np.arange(length), np.full(length, 0.5))]
+    bounds = [(before.frames[-1] + after.frames[0]) / 2 for before, after in zip(words, words[1:], strict=False)]
+    nearest = np.searchsorted(bounds, np.arange(length))
+    chances = np.column_stack([word.chances for word in words])
+    chances[np.arange(length), nearest] += NEAREST
+    _, pieces = np.unique(line.pieces, return_inverse=True)
+    inked = np.bincount(pieces * length + evidence.anchors, minlength=(pieces.max() + 1) * length).reshape(-1, length)
+    votes = inked @ chances
+    shares = votes / votes.sum(axis=1, keepdims=True)
+    winners = votes.argmax(axis=1)
+    plain = chances > PLAIN
+    held = inked @ plain.astype(float)
+    claims = ((inked > 1) @ plain.astype(float) >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
+    for index in np.setdiff1d(np.arange(len(words)), winners):  # a word with no piece of its own touches its neighbour
+        claims[:, index] |= held[:, index] > 0.3 * held[:, index].sum()
+    claims[np.arange(len(winners)), winners] = True
+    owners = winners[pieces]
+    if line.may_cut:
+        owners = np.where(claims[pieces, nearest[evidence.anchors]], nearest[evidence.anchors], owners)
+    sizes = inked.sum(axis=1)
+    cut = claims.sum(axis=1) > 1
+    for index, word in enumerate(words):
+        word.pixels = np.flatnonzero(owners == index)
+        if not len(word.pixels):
+            continue
+        if word.spelled is None and evidence.chances[word.frames, SCRIBBLE].mean() > CROSSED_OUT:
+            word.status = Status.ERASED
+        own = winners == index
+        disputed = (sizes * np.where(own, 1 - shares[:, index], shares[:, index]))[~cut].sum() / len(word.pixels)
+        touching = sizes[cut & claims[:, index]].sum() > 0
+        astray = 0 if line.sure is None else 1 - line.sure[word.pixels].mean()
+        blurred = float((word.chances * (1 - word.chances)).clip(0).sum() / len(word.frames))
+        word.features = (disputed, touching, astray, blurred, word.fit or 0, len(word.frames))
+        word.confidence = _confidence(*word.features)
+    return [word for word in words if len(word.pixels)]
+
+
+def _confidence(disputed: float, touching: bool, astray: float, blurred: float, fit: float, frames: int) -> float:
+    logit = -1.5 - 0.8 * np.log(disputed + 0.003) - 1.5 * touching - 0.6 * np.log(astray + 0.01) + 1.0 * fit
+    return float(1 / (1 + np.exp(-logit)))

@@ -1,0 +1,43 @@
+// The review screen: keys, zoom, and the link between a word's outline and its text.
+
+const scan = document.querySelector(".scan");
+const reason = document.querySelector("#id_reason");
+
+for (const [id, style, whenPressed] of [["outlines", "bare", false], ["zoom", "zoomed", true]]) {
+  const button = document.getElementById(id);
+  button.addEventListener("click", () => {
+    const pressed = button.getAttribute("aria-pressed") !== "true";
+    button.setAttribute("aria-pressed", pressed);
+    scan.classList.toggle(style, pressed === whenPressed);
+  });
+}
+
+document.addEventListener("pointerover", ({ target }) => {
+  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
+  if (!target.dataset?.token) return;
+  for (const same of document.querySelectorAll(`[data-token="${CSS.escape(target.dataset.token)}"]`)) {
+    same.classList.add("lit");
+  }
+});
+
+for (const button of document.querySelectorAll("[data-needs-reason]")) {
+  button.addEventListener("click", (event) => {
+    if (reason.value.trim()) return;
+    event.preventDefault();
+    reason.focus();
+    reason.onkeydown = (key) => {
+      if (key.key !== "Enter" || key.shiftKey) return;
+      key.preventDefault();
+      button.click();
+    };
+  });
+}
+
+// By the key's place and not its letter, so that an Arabic layout works too. A key that is held down decides nothing.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea")) return;
+  const control = document.querySelector(`[data-key="${event.code}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+});

@@ -1,0 +1,50 @@
+"""Train a shipped network from the simulator alone, on one core. Needs the `train` extra and tools/fetch_fonts.py.
+
+python tools/train_models.py {letters,page} FONTS [--samples N] [--steps N] [--seed N] [--out FILE]
+"""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from tqdm import trange
+
+from handwriting.training.fit import fit_letters, fit_pages
+from handwriting.training.hands import Hands
+from handwriting.training.lines import line_sample, simulated_alphabet
+from handwriting.training.networks import LetterNetwork, PageNetwork
+from handwriting.training.pages import page_samples
+
+WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
+SHIPPED = {"letters": (100_000, 40_000), "page": (20_000, 30_000)}  # samples and steps
+RATE = 4e-3
+
+
+def train(network: str, hands: Hands, samples: int, steps: int, seed: int) -> bytes:
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    turns = trange(samples, desc="Simulating", mininterval=2)
+    if network == "page":
+        pages = page_samples(hands, random)
+        return fit_pages(PageNetwork(), [next(pages) for _ in turns], steps, RATE, random)
+    alphabet = simulated_alphabet()
+    lines = [line_sample(hands, alphabet, random) for _ in turns]
+    return fit_letters(LetterNetwork(len(alphabet)), alphabet, lines, steps, RATE, random)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("network", choices=SHIPPED)
+    parser.add_argument("fonts", type=Path)
+    parser.add_argument("--samples", type=int)
+    parser.add_argument("--steps", type=int)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    samples, steps = SHIPPED[args.network]
+    model = train(args.network, Hands(args.fonts), args.samples or samples, args.steps or steps, args.seed)
+    (args.out or WEIGHTS / f"{args.network}.onnx").write_bytes(model)

@@ -1,0 +1,1 @@
+"""What spans all apps: the home page of each role, and the demo."""

@@ -1,0 +1,30 @@
+"""The links at the top of every page."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from collection.core.access import STAFF, Role
+
+_COORDINATOR = (Role.COORDINATOR,)
+_LINKS = [  # for these roles, and for managers
+    ("campaigns", _("Campaigns"), _COORDINATOR),
+    ("scribes", _("Scribes"), _COORDINATOR),
+    ("kits", _("Kits"), _COORDINATOR),
+    ("uploads", _("Uploads"), _COORDINATOR),
+    ("captures", _("Pages"), STAFF),
+    ("review", _("Review"), (Role.REVIEWER,)),
+    ("releases", _("Releases"), ()),
+    ("sites", _("Sites"), _COORDINATOR),
+    ("accounts", _("Accounts"), ()),
+    ("jobs", _("Jobs"), _COORDINATOR),
+    ("audit", _("Audit trail"), ()),
+]
+
+
+def menu(request: HttpRequest) -> dict[str, Any]:
+    role = getattr(getattr(request, "user", None), "role", None)
+    links = [(reverse(name), label) for name, label, roles in _LINKS if role in (Role.MANAGER, *roles)]
+    return {"menu": [(url, label, request.path.startswith(url)) for url, label in links]}
