@@ -46,5 +46,5 @@ if __name__ == "__main__":
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     samples, steps = SHIPPED[args.network]
-    model = train(args.network, Hands(args.fonts), args.samples or samples, args.steps or steps, args.seed)
+    model = train(args.network, Hands.from_folder(args.fonts), args.samples or samples, args.steps or steps, args.seed)
     (args.out or WEIGHTS / f"{args.network}.onnx").write_bytes(model)

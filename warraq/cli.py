@@ -3,8 +3,11 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
+
+from handwriting.errors import InputError
 
 COMMANDS = {
     "demo": "build a sample campaign and serve it",
@@ -21,6 +24,17 @@ INTERRUPTED = 130  # the shell's status for Ctrl-C
 
 class CommandError(Exception):
     """Stops a command with a message and no traceback."""
+
+
+@contextmanager
+def naming(name: object) -> Iterator[None]:
+    """Turns trouble with a file into a message that names it."""
+    try:
+        yield
+    except InputError as error:
+        raise CommandError(f"{name}: {error}") from error
+    except OSError as error:
+        raise CommandError(f"{name}: {error.strerror}.") from error
 
 
 def main(argv: Sequence[str] | None = None) -> int:

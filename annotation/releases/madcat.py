@@ -38,7 +38,9 @@ def page_xml(assignment: Assignment, page: Page) -> bytes:
         "speed": assignment.speed,
     }
     scribe = assignment.scribe
-    document = Document(str(assignment), f"{assignment}.tif", scribe.subject_id, metadata, {"partition": scribe.exposure})
+    document = Document(
+        str(assignment), f"{assignment}.tif", scribe.subject_id, metadata, {"partition": scribe.exposure}
+    )
     return madcat_xml(page, document)
 
 

@@ -28,7 +28,9 @@ def build(release_id: int) -> None:
         return
     pages = release.pages.select_related("assignment__scribe", "assignment__prompt_page__document__campaign")
     pages = pages.order_by("assignment__prompt_page_id", "assignment__scribe_id")
-    for built, pk in enumerate(list(pages.values_list("pk", flat=True))[release.pages_built :], release.pages_built + 1):
+    for built, pk in enumerate(
+        list(pages.values_list("pk", flat=True))[release.pages_built :], release.pages_built + 1
+    ):
         _build_page(release, pages.select_related("version__capture__image").get(pk=pk), built)
     for path, content in madcat.lists(page.assignment for page in pages.defer("registration").iterator()):
         _add(release, path, store(content, ".txt"))

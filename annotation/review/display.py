@@ -21,7 +21,9 @@ def shown(page: Page) -> dict[str, Any]:
         for row, line in enumerate(page.lines)
         for place, word in enumerate(line.words)
     ]
-    rows = [[(token, _kind(written.get(token.id))) for token in line] for line in page.prompt.lines] if page.prompt else []
+    rows = (
+        [[(token, _kind(written.get(token.id))) for token in line] for line in page.prompt.lines] if page.prompt else []
+    )
     kinds = [word["kind"] for word in words] + ["missing"] * len(page.skipped)
     tallies = {
         "missing": _("Not written"),

@@ -24,7 +24,9 @@ class ReviewForm(forms.Form):
 def next_page(request: Request) -> HttpResponseBase:
     after = request.GET.get("after", "")
     following = services.next_to_review(request.user, int(after[:18]) if after.isdecimal() else 0)
-    return redirect("capture", following.pk) if following else done(request, _("No page is waiting for review."), "home")
+    return (
+        redirect("capture", following.pk) if following else done(request, _("No page is waiting for review."), "home")
+    )
 
 
 @for_roles(*STAFF)

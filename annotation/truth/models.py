@@ -32,7 +32,9 @@ class Version(models.Model):
         ordering = ["capture_id", "number"]
         constraints = [
             models.UniqueConstraint(fields=["capture", "number"], name="one_version_a_number"),
-            models.CheckConstraint(condition=Q(author__isnull=False) ^ ~Q(algorithm=""), name="a_person_or_the_machine"),
+            models.CheckConstraint(
+                condition=Q(author__isnull=False) ^ ~Q(algorithm=""), name="a_person_or_the_machine"
+            ),
         ]
 
     def __str__(self) -> str:

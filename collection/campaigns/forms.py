@@ -18,6 +18,8 @@ class DocumentForm(forms.Form):
         help_text=_("Plain text in UTF-8, UTF-16 or Windows-1256."),
     )
     text = forms.CharField(
-        label=_("Or paste the text"), required=False, widget=forms.Textarea({"dir": "auto", "rows": 5, "class": "script"})
+        label=_("Or paste the text"),
+        required=False,
+        widget=forms.Textarea({"dir": "auto", "rows": 5, "class": "script"}),
     )
     partition = Document._meta.get_field("partition").formfield()

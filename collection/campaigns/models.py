@@ -47,7 +47,10 @@ class Campaign(models.Model):
     words_per_line = models.PositiveSmallIntegerField(_("words a line"), default=5, validators=between(1, 12))
     lines_per_page = models.PositiveSmallIntegerField(_("lines a page"), default=25, validators=between(1, MAX_LINES))
     scribes_per_page = models.PositiveSmallIntegerField(
-        _("scribes a page"), default=5, validators=between(1, 5000), help_text=_("How many scribes copy each page, at most.")
+        _("scribes a page"),
+        default=5,
+        validators=between(1, 5000),
+        help_text=_("How many scribes copy each page, at most."),
     )
     created = models.DateTimeField(default=timezone.now)
 

@@ -84,7 +84,9 @@ class Token(APIView):
     def get_permissions(self) -> list[BasePermission]:
         return [AllowAny() if self.request.method == "POST" else IsAuthenticated()]
 
-    @extend_schema(request=LoginSerializer, responses={201: inline_serializer("Token", {"token": serializers.CharField()})})
+    @extend_schema(
+        request=LoginSerializer, responses={201: inline_serializer("Token", {"token": serializers.CharField()})}
+    )
     def post(self, request: Request) -> Response:
         """Trade a username and password for a token, to send as `Authorization: Bearer TOKEN`."""
         login = LoginSerializer(data=request.data)

@@ -22,7 +22,9 @@ def move(actor: User | None, row: Any, event: str, **details: int | str | None) 
     """Take a step of the row's `transitions`, and save it. The caller holds its lock, inside a transaction."""
     allowed, following = row.transitions[event]
     if row.state not in allowed:
-        raise Refused(_("This cannot be done, because its state is now: %(state)s.") % {"state": row.get_state_display()})
+        raise Refused(
+            _("This cannot be done, because its state is now: %(state)s.") % {"state": row.get_state_display()}
+        )
     row.state = following
     row.save()
     record(actor, f"{row._meta.model_name}.{event}", row, **details)

@@ -32,6 +32,8 @@ def send(request: HttpRequest, stored: StoredFile | None, name: str, *, download
     if stored is None:
         raise Http404
     tag = f'"{stored.sha256}"'
-    response = get_conditional_response(request, tag) or FileResponse(stored.open(), as_attachment=download, filename=name)
+    response = get_conditional_response(request, tag) or FileResponse(
+        stored.open(), as_attachment=download, filename=name
+    )
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response

@@ -7,7 +7,8 @@ from collection.core.access import Role
 from collection.core.models import Site, User
 
 
-def new_password(*, required: bool = True, help_text: Any = _("At least 8 characters.")) -> forms.CharField:
+def new_password(*, required: bool = True, help_text: Any = None) -> forms.CharField:
+    help_text = help_text or _("At least 8 characters.")
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=_("Password"), widget=widget, strip=False, required=required, help_text=help_text)
 
@@ -35,7 +36,9 @@ class FirstAccountForm(forms.Form):
 
 class AccountForm(FirstAccountForm):
     role = forms.ChoiceField(
-        label=_("Role"), choices=[choice for choice in Role.choices if choice[0] != Role.SCRIBE], initial=Role.COORDINATOR
+        label=_("Role"),
+        choices=[choice for choice in Role.choices if choice[0] != Role.SCRIBE],
+        initial=Role.COORDINATOR,
     )
     site = User._meta.get_field("site").formfield()
 

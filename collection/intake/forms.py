@@ -23,6 +23,8 @@ class AttachForm(forms.Form):
 class CaptureFilter(django_filters.FilterSet):
     state = django_filters.ChoiceFilter(choices=CaptureState.choices, label=_("State"))
     campaign = visible_choice(Campaign, field_name="assignment__kit__campaign")
-    subject_id = django_filters.CharFilter("assignment__scribe__subject_id", lookup_expr="iexact", label=_("Subject id"))
+    subject_id = django_filters.CharFilter(
+        "assignment__scribe__subject_id", lookup_expr="iexact", label=_("Subject id")
+    )
     kit = visible_choice(Kit, field_name="assignment__kit", widget=forms.HiddenInput)
     upload = visible_choice(Upload, field_name="file__upload", widget=forms.HiddenInput)

@@ -31,7 +31,9 @@ def upload(request: Request, pk: int) -> HttpResponseBase:
     shown = find(request, Upload, pk=pk)
     busy = shown.busy  # asked first, so that a receipt that says it is finished shows the finished rows
     pages = Prefetch("captures", Capture.objects.visible_to(request.user).named())
-    return render(request, "intake/upload.html", {"upload": shown, "busy": busy, "files": shown.files.prefetch_related(pages)})
+    return render(
+        request, "intake/upload.html", {"upload": shown, "busy": busy, "files": shown.files.prefetch_related(pages)}
+    )
 
 
 @for_roles(*STAFF)
@@ -87,7 +89,9 @@ def send_picture(request: Any, capture: Capture, which: str) -> HttpResponseBase
     if which == "original":  # a photograph's own file may say where it was taken
         require(request.user, Role.COORDINATOR)
     stored = getattr(capture, which)
-    return send(request, stored, f"C{capture.pk:05d}{stored and stored.suffix}", download=which in ("original", "image"))
+    return send(
+        request, stored, f"C{capture.pk:05d}{stored and stored.suffix}", download=which in ("original", "image")
+    )
 
 
 def _candidates(request: Request) -> list[Assignment]:

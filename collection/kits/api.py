@@ -21,7 +21,19 @@ class AssignmentSerializer(Serializer):
 
     class Meta:
         model = Assignment
-        fields = ["id", "name", "kit", "scribe", "prompt_page", "serial", "implement", "paper", "speed", "state", "note"]
+        fields = [
+            "id",
+            "name",
+            "kit",
+            "scribe",
+            "prompt_page",
+            "serial",
+            "implement",
+            "paper",
+            "speed",
+            "state",
+            "note",
+        ]
         read_only_fields = fields
 
 

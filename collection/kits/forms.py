@@ -22,7 +22,9 @@ class NamedScribe(forms.ModelChoiceField):
 
 
 class DueForm(forms.Form):
-    due = forms.DateField(label=_("Due date"), initial=in_two_weeks, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    due = forms.DateField(
+        label=_("Due date"), initial=in_two_weeks, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
 
 
 class KitForm(DueForm):

@@ -87,5 +87,9 @@ def _open_pages(campaign: Campaign, scribe: Scribe, partition: str) -> list[int]
     if partition:
         pages = pages.filter(document__partition=partition)
     pages = pages.exclude(pk__in=scribe.assignments.exclude(state=AssignmentState.CANCELLED).values("prompt_page"))
-    counted = pages.values("pk").annotate(copies=Count("assignments", filter=~Q(assignments__state=AssignmentState.CANCELLED)))
-    return [row["pk"] for row in counted.filter(copies__lt=campaign.scribes_per_page).order_by("copies", "pk")[:MOST_PAGES]]
+    counted = pages.values("pk").annotate(
+        copies=Count("assignments", filter=~Q(assignments__state=AssignmentState.CANCELLED))
+    )
+    return [
+        row["pk"] for row in counted.filter(copies__lt=campaign.scribes_per_page).order_by("copies", "pk")[:MOST_PAGES]
+    ]

@@ -60,7 +60,9 @@ def _register(user: User | None, scribe: Scribe, password: str, details: dict[st
         scribe.subject_id = secrets.token_hex(16)
         scribe.save()
         scribe.subject_id = f"S{scribe.pk:04d}"
-        scribe.account = User.objects.create(username=scribe.subject_id, password=hashed, role=Role.SCRIBE, site=scribe.site)
+        scribe.account = User.objects.create(
+            username=scribe.subject_id, password=hashed, role=Role.SCRIBE, site=scribe.site
+        )
         scribe.full_clean()
         scribe.save()
         identity = Identity(scribe=scribe, **details)

@@ -30,7 +30,9 @@ def join(request: HttpRequest, invitation: str) -> HttpResponseBase:
         bound(request, JoinForm),
         register,
         title=_("Register as a scribe at %(site)s") % {"site": site},
-        intro=_("Only your coordinator and the managers see these details. Your pages carry a number, never your name."),
+        intro=_(
+            "Only your coordinator and the managers see these details. Your pages carry a number, never your name."
+        ),
         submit=_("Register"),
     )
 

@@ -77,7 +77,7 @@ def _print_rulings(printer: Printer, layout: Layout) -> None:
 
 
 def _print_prompt(printer: Printer, prompt: Prompt, box: Box) -> None:
-    """Numbered rows, from the side where the text starts. A line is never wrapped: one that is too long is set smaller."""
+    """Numbered rows, from the side where the text starts. A line that is too long is set smaller, never wrapped."""
     left, right = box.left + PROMPT_INSET, box.right - PROMPT_INSET
     rightwards = prompt.direction == "ltr"
     edge, inwards = (left, 1) if rightwards else (right, -1)

@@ -61,7 +61,8 @@ def size_of(file: BinaryIO) -> int:
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise InputError(
-            "A page of %(width)s by %(height)s pixels is over the limit of %(limit)s million. Scan it at 600 dpi or less.",
+            "A page of %(width)s by %(height)s pixels is over the limit of %(limit)s million. "
+            "Scan it at 600 dpi or less.",
             width=width,
             height=height,
             limit=MAX_PIXELS // 1_000_000,

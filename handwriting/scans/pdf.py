@@ -89,7 +89,7 @@ def _opened(file: BinaryIO) -> Iterator[pdfium.PdfDocument]:
 
 
 def _without_stamps(data: bytes) -> bytes:
-    """Zero the time at the start of PDFium's output and the random id at its end, so that a repeat has the same hash."""
+    """Zero the time at the start of PDFium's output and the random id at its end, so that repeats hash alike."""
     head, rest = data[:_TAIL], data[_TAIL:]
     head, tail = (_STAMPS.sub(lambda stamp: b"0" * len(stamp[0]), part) for part in (head, rest[-_TAIL:]))
     return head + rest[:-_TAIL] + tail

@@ -57,7 +57,9 @@ def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model) -> Read
         again = _prompted(weigh(lines, None, model), tokens, prompt.direction, model, learned=True)
         read = max(read, again, key=_share_recognised)
     if _share_recognised(read) < RECOGNISED and sum(len(line.words) for line in read) > 3:
-        return Reading([ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True)
+        return Reading(
+            [ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True
+        )
     flag_miscopied(read, tokens)
     return Reading(read, prompt.direction)
 

@@ -85,7 +85,11 @@ def _skip_cost(token: Spelled) -> float:
 
 def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequence[Spelled]) -> list[Chances]:
     """Forward-backward over the whole page: for each line, the chance of each state in each frame."""
-    stops = [np.array([0]), *(np.arange(chain.window.start, chain.window.stop + 1) for chain in chains), np.array([len(tokens)])]
+    stops = [
+        np.array([0]),
+        *(np.arange(chain.window.start, chain.window.stop + 1) for chain in chains),
+        np.array([len(tokens)]),
+    ]
     breaks = _Breaks(tokens)
     crossings = [breaks.weights(ends, starts) for ends, starts in pairwise(stops)]
     forwards, carried = [], np.ones(1)
@@ -93,7 +97,9 @@ def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequenc
         forwards.append(chain.sweep(line, carried @ crossing, backwards=False) * line)
         carried = _normalised(forwards[-1][-1, chain.gaps])
     carried = np.ones(1)
-    for chain, line, crossing, forward in zip(*(part[::-1] for part in (chains, odds, crossings, forwards)), strict=False):
+    for chain, line, crossing, forward in zip(
+        *(part[::-1] for part in (chains, odds, crossings, forwards)), strict=False
+    ):
         backward = chain.sweep(line, crossing @ carried, backwards=True)
         carried = _normalised((backward[0] * line[0])[chain.gaps])
         forward *= backward

@@ -89,6 +89,8 @@ def _joined(pieces: list[Course], slope: float) -> list[Course]:
         while index in following:
             piece = pieces[index := following[index]]
             new = int(np.searchsorted(piece.xs, course.xs[-1], "right"))
-            course = Course(course.xs + piece.xs[new:], course.ys + piece.ys[new:], course.chances + piece.chances[new:])
+            course = Course(
+                course.xs + piece.xs[new:], course.ys + piece.ys[new:], course.chances + piece.chances[new:]
+            )
         courses.append(course)
     return courses

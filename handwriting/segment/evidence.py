@@ -92,5 +92,9 @@ def best_guess(evidence: Evidence, alphabet: Alphabet) -> str:
     forms = np.where(classes > SCRIBBLE, classes // 2, 0)
     starts = np.flatnonzero(np.diff(forms, prepend=-1, append=-1))
     # A letter that lasts one frame is the network wavering between its neighbours.
-    kept = [form for form, frames in zip(forms[starts[:-1]].tolist(), np.diff(starts), strict=True) if frames > 1 or not form]
+    kept = [
+        form
+        for form, frames in zip(forms[starts[:-1]].tolist(), np.diff(starts), strict=True)
+        if frames > 1 or not form
+    ]
     return "".join(alphabet.forms[form - 1][0] if form else " " for form in kept).strip()

@@ -49,9 +49,13 @@ def find_tasks(paths: Sequence[Path], out: Path, model: Path | None, *, overlay:
         for path in files:
             try:
                 for page, stem in _pages(path):
-                    first = tasks.setdefault((stem.casefold(), page is None), Task(path, page, stem, out, model, overlay))
+                    first = tasks.setdefault(
+                        (stem.casefold(), page is None), Task(path, page, stem, out, model, overlay)
+                    )
                     if not first.source.samefile(path):
-                        raise InputError("Its result would replace that of %(other)s. Rename one.", other=str(first.source))
+                        raise InputError(
+                            "Its result would replace that of %(other)s. Rename one.", other=str(first.source)
+                        )
             except (InputError, OSError) as error:
                 problems.append(_said(path, error))
     return list(tasks.values()), problems
@@ -60,7 +64,9 @@ def find_tasks(paths: Sequence[Path], out: Path, model: Path | None, *, overlay:
 def run_task(task: Task) -> tuple[str, bool]:
     """What there is to say about the page, if anything, and whether it failed."""
     cv2.setNumThreads(1)  # each core has a page of its own
-    texts = (task.source.with_name(stem + suffix) for stem in (task.stem, task.source.stem) for suffix in (".txt", ".TXT"))
+    texts = (
+        task.source.with_name(stem + suffix) for stem in (task.stem, task.source.stem) for suffix in (".txt", ".TXT")
+    )
     text = next(filter(Path.is_file, texts), None)
     try:
         prompt = _prompt(text) if text else None

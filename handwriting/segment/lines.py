@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from handwriting.segment import maps
 from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
+from handwriting.segment.order import by_writing_order, trust
 from handwriting.segment.paper import DETAIL, LETTER_HEIGHT, Ink
 from handwriting.segment.strips import LineInk
 
@@ -26,16 +27,34 @@ class FoundLine:
     baseline: NDArray[np.float64]  # points from left to right
 
 
+@dataclass
+class _Pixels:
+    xs: NDArray[np.int32]
+    ys: NDArray[np.int32]
+    pieces: NDArray[np.int32]
+    strokes: bool  # whether the pieces are strokes of digital ink, numbered in the order of writing
+
+
 def find_lines(ink: Ink) -> list[FoundLine]:
     """From the top of the page down."""
-    courses, slope = find_courses(ink.maps[maps.CENTRE])
     points = cv2.findNonZero(ink.mask)
     if points is None:
         return []
     xs, ys = points.reshape(-1, 2).T
-    pieces = cv2.connectedComponents(ink.mask)[1][ys, xs]
+    return _lines(ink, _Pixels(xs, ys, cv2.connectedComponents(ink.mask)[1][ys, xs], strokes=False))
+
+
+def find_stroke_lines(
+    ink: Ink, xs: NDArray[np.int32], ys: NDArray[np.int32], strokes: NDArray[np.int32]
+) -> list[FoundLine]:
+    return _lines(ink, _Pixels(xs, ys, strokes, strokes=True)) if len(xs) else []
+
+
+def _lines(ink: Ink, pixels: _Pixels) -> list[FoundLine]:
+    courses, slope = find_courses(ink.maps[maps.CENTRE])
+    courses = _downwards(courses, slope)
     while courses:
-        owners, sure = _owners(ink, xs, ys, pieces, courses, slope)
+        owners, sure = _owners(ink, pixels, courses, slope)
         real = _real(owners, courses, slope)
         if real.all():
             break
@@ -43,33 +62,34 @@ def find_lines(ink: Ink) -> list[FoundLine]:
     lines = []
     for index, course in enumerate(courses):
         own = np.flatnonzero(owners == index)
-        line = LineInk(xs[own], ys[own], pieces[own], sure[own])
+        line = LineInk(pixels.xs[own], pixels.ys[own], pixels.pieces[own], sure[own], pixels.strokes)
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
         lines.append(FoundLine(line, np.column_stack([along, heights])))
-    return _downwards(lines, slope)
+    return lines
 
 
 def _owners(
-    ink: Ink, xs: NDArray[np.int32], ys: NDArray[np.int32], pieces: NDArray[np.int32], courses: list[Course], slope: float
+    ink: Ink, pixels: _Pixels, courses: list[Course], slope: float
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """Each pixel's line, or the number of lines for none, and the chance that this is right."""
-    width, count = ink.maps.shape[2], len(courses) + 1
-    at = ys // CELL * width + xs // CELL
+    pieces, width, count = pixels.pieces, ink.maps.shape[2], len(courses) + 1
+    at = pixels.ys // CELL * width + pixels.xs // CELL
     inked = np.bincount(at) > 0
     cells, cell_of = np.flatnonzero(inked), np.cumsum(inked)[at] - 1
     candidates, chances = _claims(ink, cells, courses, slope)
-    keys = pieces.astype(np.intp) * count
-    size = (pieces.max() + 1) * count
-    votes = sum(np.bincount(keys + line[cell_of], chance[cell_of], size) for line, chance in zip(candidates, chances, strict=True))
-    votes = np.reshape(votes, (-1, count))
+    keys, size = pieces.astype(np.intp) * count, (pieces.max() + 1) * count
+    votes = np.bincount((keys + candidates[:, cell_of]).ravel(), chances[:, cell_of].ravel(), size).reshape(-1, count)
+    shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-9)
+    if pixels.strokes:  # a pen makes no dirt
+        shares = by_writing_order(shares[:, :-1], trust(votes.sum(axis=1)))
+        return shares.argmax(axis=1)[pieces], shares.max(axis=1)[pieces]
     best = np.take_along_axis(candidates, chances.argmax(axis=0)[None], 0)[0][cell_of]
     top = chances.max(axis=0)[cell_of]
     plain = np.bincount(keys + best, top > PLAIN, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[pieces] & plain[pieces, best]
-    whole_sure = votes.max(axis=1) / (votes.sum(axis=1) + 1e-9)
-    return np.where(cut, best, votes.argmax(axis=1)[pieces]), np.where(cut, top, whole_sure[pieces])
+    return np.where(cut, best, shares.argmax(axis=1)[pieces]), np.where(cut, top, shares.max(axis=1)[pieces])
 
 
 def _claims(
@@ -98,9 +118,7 @@ def _claims(
     return np.vstack([lines, np.full(len(cells), len(courses))]), claims / claims.sum(axis=0)
 
 
-def _real(
-    owners: NDArray[np.intp], courses: list[Course], slope: float
-) -> NDArray[np.bool_]:
+def _real(owners: NDArray[np.intp], courses: list[Course], slope: float) -> NDArray[np.bool_]:
     """A course is no line if it won little ink, or is a short one along another's dots or tails."""
     real = np.bincount(owners, minlength=len(courses) + 1)[:-1] >= LEAST_INK
     weights = [sum(course.chances) for course in courses]
@@ -113,16 +131,14 @@ def _real(
     return real
 
 
-def _downwards(lines: list[FoundLine], slope: float) -> list[FoundLine]:
+def _downwards(courses: list[Course], slope: float) -> list[Course]:
     """A short line is placed by the long one nearest to it, since a page's lines may fan out."""
 
-    def height_at_middle(line: FoundLine) -> float:
-        x, y = line.baseline.mean(axis=0)
-        guide = min(long, key=lambda other: abs(np.interp(x, *other.baseline.T) - y))
-        inside = np.clip(x, guide.baseline[0, 0], guide.baseline[-1, 0])
-        level = guide.baseline[:, 1].mean() - slope * guide.baseline[:, 0].mean()
-        return float(level + y - np.interp(x, *guide.baseline.T) - slope * (x - inside))
+    def level(course: Course) -> float:
+        x, y = np.mean(course.xs, keepdims=True), np.mean(course.ys)
+        below, guide = min(((y - other.heights(x, slope)[0], other) for other in long), key=lambda pair: abs(pair[0]))
+        return float(np.mean(guide.ys) - slope * np.mean(guide.xs) + below)
 
-    longest = max((len(line.baseline) for line in lines), default=0)
-    long = [line for line in lines if len(line.baseline) >= 0.6 * longest]
-    return sorted(lines, key=height_at_middle)
+    longest = max((len(course.xs) for course in courses), default=0)
+    long = [course for course in courses if len(course.xs) >= 0.6 * longest]
+    return sorted(courses, key=level)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from handwriting.page import Frame, Point
 
@@ -20,7 +20,11 @@ _TALL = 1 << 20  # more rows than any page has, so that a column and a row make 
 
 
 class Outliner:
-    def __init__(self, everything: Sequence[Pixels], scale: tuple[float, float], frame: Frame) -> None:
+    def __init__(
+        self, everything: Sequence[Pixels], scale: tuple[float, float], frame: Frame, origin: ArrayLike = 0
+    ) -> None:
+        """A working pixel p lies at origin + scale * p in the frame."""
+        self._origin = np.asarray(origin)
         places = [xs.astype(np.int64) * _TALL + ys for xs, ys in everything]
         self._ink = np.sort(np.concatenate([[-2 * MARGIN * _TALL, _TALL**2], *places]))
         self._scale, self._limit = scale, (frame.width - 1, frame.height - 1)
@@ -42,7 +46,9 @@ class Outliner:
         for edge in first, last:  # beyond its ends a shape stays level, and does not lean towards the next
             edge[starts], edge[starts + widths - 1] = edge[starts + pad], edge[starts + widths - 1 - pad]
         inked = np.flatnonzero(last >= 0)
-        first, last = (np.rint(np.interp(np.arange(len(columns)), inked, edge[inked])).astype(np.int64) for edge in (first, last))
+        first, last = (
+            np.rint(np.interp(np.arange(len(columns)), inked, edge[inked])).astype(np.int64) for edge in (first, last)
+        )
         above = self._ink[np.searchsorted(self._ink, columns * _TALL + first) - 1] - columns * _TALL
         below = self._ink[np.searchsorted(self._ink, columns * _TALL + last, "right")] - columns * _TALL
         top, bottom = _edge(first, above, bridge), 1 - _edge(-last, -below, bridge)
@@ -50,9 +56,11 @@ class Outliner:
         return [self._polygon(columns[span], top[span], bottom[span]) for span in spans]
 
     def in_frame(self, points: NDArray[np.float64]) -> NDArray[np.int32]:
-        return np.clip(points * self._scale, 0, self._limit).astype(np.int32)
+        return np.clip(self._origin + points * self._scale, 0, self._limit).astype(np.int32)
 
-    def _polygon(self, columns: NDArray[np.int64], top: NDArray[np.float32], bottom: NDArray[np.float32]) -> list[Point]:
+    def _polygon(
+        self, columns: NDArray[np.int64], top: NDArray[np.float32], bottom: NDArray[np.float32]
+    ) -> list[Point]:
         edges = [self.in_frame(np.column_stack([columns + 0.5, edge])) for edge in (top, bottom)]
         distinct = np.diff(edges[0][:, 0], prepend=-1) > 0
         edges = [edge[distinct] for edge in edges]

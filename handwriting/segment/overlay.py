@@ -1,10 +1,12 @@
-"""A picture of what was found on a scan, for a person to judge at a glance."""
+"""A picture of what was found on a page, for a person to judge at a glance."""
 
 import cv2
 import numpy as np
 
-from handwriting.page import DOUBTFUL, Page, Point, Status
+from handwriting.ink.strokes import DigitalInk
+from handwriting.page import DOUBTFUL, Page, Point, Status, Word
 from handwriting.scans.decode import Grey
+from handwriting.segment.strokes import Drawing
 
 LONGEST_SIDE = 2000  # pixels: a dot still shows, and the picture opens at once
 TINT = 0.22  # the share of a word's colour in its fill, light enough to read through
@@ -33,9 +35,25 @@ def overlay_png(grey: Grey, page: Page) -> bytes:
     for line in page.lines:
         cv2.polylines(picture, scaled(line.outline), True, _LINE, 1, cv2.LINE_AA)
         cv2.polylines(picture, scaled(line.baseline), False, _LINE, 1, cv2.LINE_AA)
-    # With no prompt every word is unasked for, and an edge on each would say nothing.
-    for word in page.words if page.prompt else ():
-        if word.status != Status.OK or word.confidence < DOUBTFUL:
-            colour = _DOUBTED if word.status == Status.OK else _FLAGGED
+    for word in page.words:
+        if colour := _warning(word, page):
             cv2.polylines(picture, scaled(word.outline), True, colour, 2, cv2.LINE_AA)
     return cv2.imencode(".png", picture)[1].tobytes()
+
+
+def ink_overlay_png(ink: DigitalInk, page: Page) -> bytes:
+    """Each word's strokes are in its colour: red if it departs from the prompt, and magenta if it is in doubt."""
+    colours = {}
+    for row, line in enumerate(page.lines):
+        for place, word in enumerate(line.words):
+            colour = _warning(word, page) or _WORD_COLOURS[row % 2][place % 2]
+            colours |= {part.stroke: colour for part in word.strokes}
+    drawing = Drawing.of(ink)
+    palette = np.array([(255, 255, 255), *(colours.get(stroke.id, _LINE) for stroke in drawing.strokes)], np.uint8)
+    return cv2.imencode(".png", palette[drawing.numbered()])[1].tobytes()
+
+
+def _warning(word: Word, page: Page) -> tuple[int, int, int] | None:
+    if page.prompt is None:  # every word is then unasked for, and a warning on each would say nothing
+        return None
+    return _FLAGGED if word.status != Status.OK else _DOUBTED if word.confidence < DOUBTFUL else None

@@ -31,9 +31,10 @@ class Ink:
     scale: tuple[float, float]  # the scan's pixels to a working pixel, across and down
 
 
-def find_ink(grey: Grey, areas: Sequence[Area] | None = None) -> Ink:
+def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: float | None = None) -> Ink:
+    """`letter_height` is a first guess, in the scan's pixels."""
     page = _Page(grey, areas)
-    height = max(grey.shape) * USUAL_SIZE
+    height = letter_height or max(grey.shape) * USUAL_SIZE
     for _ in range(3):
         picture = page.picture(height)
         error = _size_error(page_maps(_busiest(picture)))
@@ -78,7 +79,9 @@ class _Page:
             return dark
         kept = np.zeros_like(dark)
         for area in self._areas:
-            left, top, right, bottom = np.rint(np.maximum(area, 0) * np.tile(np.divide(size, (width, height)), 2)).astype(int)
+            left, top, right, bottom = np.rint(
+                np.maximum(area, 0) * np.tile(np.divide(size, (width, height)), 2)
+            ).astype(int)
             kept[top:bottom, left:right] = dark[top:bottom, left:right]
         return kept
 

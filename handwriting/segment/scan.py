@@ -37,7 +37,9 @@ def segment_scan(
     pixels = [(line.ink.xs, line.ink.ys) for line in found]
     outliner = Outliner(pixels, (ink.scale[0] * frame.width / width, ink.scale[1] * frame.height / height), frame)
     lines = [
-        Line(id="", outline=outline, words=words, baseline=[(x, y) for x, y in outliner.in_frame(line.baseline).tolist()])
+        Line(
+            id="", outline=outline, words=words, baseline=[(x, y) for x, y in outliner.in_frame(line.baseline).tolist()]
+        )
         for line, outline, words in zip(
             found, outliner.outlines(pixels, LINE_BRIDGE), outlined_words(reading.lines, outliner), strict=True
         )

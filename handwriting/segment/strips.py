@@ -23,7 +23,7 @@ class LineInk:
     ys: NDArray[np.int32]
     pieces: NDArray[np.int32]  # pixels with the same number are joined, or are one stroke of digital ink
     sure: NDArray[np.float64] | None = None  # the chance that each belongs to this line, where that was in question
-    may_cut: bool = True  # whether a piece that spans two words is divided between them
+    strokes: bool = False  # if so the pieces are numbered in the order of writing, and are never cut
 
     def centre(self, xs: NDArray[np.int32]) -> NDArray[np.float64]:
         """The height of the middle of the ink at these columns."""
@@ -87,7 +87,9 @@ def make_strip(line: LineInk, spread: float, stretch: float = 1.0) -> Strip:
         np.concatenate([*shares, downwards * rightwards]),
         HEIGHT * width,
     )
-    return Strip(np.minimum(image * down * down * stretch, 1).astype(np.float32).reshape(HEIGHT, width), left, columns, y)
+    return Strip(
+        np.minimum(image * down * down * stretch, 1).astype(np.float32).reshape(HEIGHT, width), left, columns, y
+    )
 
 
 def _columns(line: LineInk, across: float) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """From the chances of a line's states to its words: which ink is whose, and how sure that is."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from handwriting.page import Status
 from handwriting.segment.alphabet import SCRIBBLE, SPACE
 from handwriting.segment.chain import ADDED, GAP, LETTER, Chain, Chances
 from handwriting.segment.evidence import UNLEARNED, Evidence
+from handwriting.segment.order import by_writing_order, trust
 from handwriting.segment.spelling import Spelled
 
 NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
@@ -39,7 +41,9 @@ def prompted_words(
     """Each frame goes to the median of its places, which never moves back along the line."""
     starts = np.flatnonzero(np.diff(chain.kinds, prepend=-1))
     groups = np.add.reduceat(chances, starts, axis=1)  # a gap, what is added, a token, and so on
-    median = np.maximum.accumulate(chain.places[starts][(groups.cumsum(axis=1) < 0.5).sum(axis=1).clip(max=len(starts) - 1)])
+    median = np.maximum.accumulate(
+        chain.places[starts][(groups.cumsum(axis=1) < 0.5).sum(axis=1).clip(max=len(starts) - 1)]
+    )
     every = np.arange(len(evidence))
     words = []
     for place in np.unique(median).tolist():
@@ -87,7 +91,7 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     """Each piece of ink goes to the word that most of it votes for. Words that get none are dropped."""
     line, length = evidence.line, len(evidence)
     words = words or [ReadWord(None, np.arange(length), np.full(length, 0.5))]
-    bounds = [(before.frames[-1] + after.frames[0]) / 2 for before, after in zip(words, words[1:], strict=False)]
+    bounds = [(before.frames[-1] + after.frames[0]) / 2 for before, after in pairwise(words)]
     nearest = np.searchsorted(bounds, np.arange(length))
     chances = np.column_stack([word.chances for word in words])
     chances[np.arange(length), nearest] += NEAREST
@@ -95,7 +99,9 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     inked = np.bincount(pieces * length + evidence.anchors, minlength=(pieces.max() + 1) * length).reshape(-1, length)
     votes = inked @ chances
     shares = votes / votes.sum(axis=1, keepdims=True)
-    winners = votes.argmax(axis=1)
+    if line.strokes:
+        shares = by_writing_order(shares, trust(inked.sum(axis=1)))
+    winners = shares.argmax(axis=1)
     plain = chances > PLAIN
     held = inked @ plain.astype(float)
     claims = ((inked > 1) @ plain.astype(float) >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
@@ -103,7 +109,7 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
         claims[:, index] |= held[:, index] > 0.3 * held[:, index].sum()
     claims[np.arange(len(winners)), winners] = True
     owners = winners[pieces]
-    if line.may_cut:
+    if not line.strokes:
         owners = np.where(claims[pieces, nearest[evidence.anchors]], nearest[evidence.anchors], owners)
     sizes = inked.sum(axis=1)
     cut = claims.sum(axis=1) > 1

@@ -107,7 +107,11 @@ class Hand:
             place = middle + np.array([0, random.normal(0, 0.08 * wild)], np.float32)
             strokes[first:] = [(stroke - middle) @ matrix + place for stroke in strokes[first:]]
             # Only in a joining script does one piece tuck under the next.
-            pen += random.normal(self._gap, 0.1 * wild) if direction == "rtl" else random.normal(self._gap, 0.05 * wild) / 2
+            pen += (
+                random.normal(self._gap, 0.1 * wild)
+                if direction == "rtl"
+                else random.normal(self._gap, 0.05 * wild) / 2
+            )
         for index in crossed_out:
             word = spans[text.rfind(" ", 0, index) + 1 : (text + " ").find(" ", index)]
             strokes.append(marks.crossing_out(np.nanmin(word), np.nanmax(word), random))

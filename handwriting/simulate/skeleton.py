@@ -44,7 +44,9 @@ def skeleton(font: Font, glyphs: tuple[Placed, ...], laxity: int) -> Skeleton:
 @cache
 def _pieces(font: Font, glyphs: tuple[Placed, ...]) -> tuple[list[tuple[float, list[Stroke]]], Stroke | None]:
     """Each connected piece's size and strokes, and the letter's knot."""
-    contours = [(contour + np.array((x, y))) * (PIXELS, -PIXELS) for id_, x, y in glyphs for contour in _flat(font, id_)]
+    contours = [
+        (contour + np.array((x, y))) * (PIXELS, -PIXELS) for id_, x, y in glyphs for contour in _flat(font, id_)
+    ]
     if not contours:
         return [], None
     origin = np.floor(np.concatenate(contours).min(axis=0)) - 2

@@ -37,7 +37,7 @@ def positions(text: str) -> list[Position | None]:
 
 
 def paws(text: str) -> list[str]:
-    """The PAWs (pieces of Arabic words): runs of joined letters, with their marks. Digits and punctuation are in none."""
+    """The PAWs (pieces of Arabic words): runs of joined letters, with their marks. Digits and signs are in none."""
     pieces: list[str] = []
     for character, form in zip(text, positions(text), strict=True):
         if not pieces or form in ("isolated", "initial"):

@@ -23,7 +23,12 @@ SHIFT_WEIGHT = 0.5
 
 
 def fit_letters(
-    network: LetterNetwork, alphabet: Alphabet, samples: Sequence[LineSample], steps: int, rate: float, random: Generator
+    network: LetterNetwork,
+    alphabet: Alphabet,
+    samples: Sequence[LineSample],
+    steps: int,
+    rate: float,
+    random: Generator,
 ) -> bytes:
     """The trained network as an ONNX file, which also holds its alphabet and how common each class is."""
 
@@ -45,7 +50,9 @@ def fit_letters(
 def fit_pages(network: PageNetwork, samples: Sequence[PageSample], steps: int, rate: float, random: Generator) -> bytes:
     def loss() -> Tensor:
         batch = [samples[index] for index in random.integers(len(samples), size=PAGES)]
-        picture, writing, centres, offsets, size = (torch.from_numpy(np.stack(part)).float() for part in zip(*batch, strict=True))
+        picture, writing, centres, offsets, size = (
+            torch.from_numpy(np.stack(part)).float() for part in zip(*batch, strict=True)
+        )
         gains = torch.from_numpy(np.exp(random.normal(0, 0.15, (PAGES, 1, 1)))).float()
         found = network((picture * gains / 255).clamp(max=1)[:, None])[0]
         return _page_loss(found, picture / 255, writing / 255, centres / 255, offsets, size)
@@ -54,10 +61,14 @@ def fit_pages(network: PageNetwork, samples: Sequence[PageSample], steps: int, r
     return to_onnx(network, {})
 
 
-def _page_loss(found: Tensor, picture: Tensor, writing: Tensor, centres: Tensor, offsets: Tensor, size: Tensor) -> Tensor:
+def _page_loss(
+    found: Tensor, picture: Tensor, writing: Tensor, centres: Tensor, offsets: Tensor, size: Tensor
+) -> Tensor:
     entropy = functional.binary_cross_entropy_with_logits
     dark, writing = (functional.pixel_unshuffle(part[:, None], maps.CELL) for part in (picture, writing))
-    loss = 12 * entropy(found[:, maps.WRITING], writing, weight=dark + 0.02) + 6 * entropy(found[:, maps.CENTRE], centres)
+    loss = 12 * entropy(found[:, maps.WRITING], writing, weight=dark + 0.02) + 6 * entropy(
+        found[:, maps.CENTRE], centres
+    )
     inked = ~offsets.isnan()
     if not inked.any():
         return loss
@@ -76,7 +87,9 @@ def _strips(samples: Sequence[LineSample], random: Generator) -> tuple[Tensor, T
         chosen.append(samples[random.integers(len(samples))])
         length += len(chosen[-1].classes)
     gains = np.exp(random.normal(0, 0.25, len(chosen))) / 255
-    images = [np.roll(sample.image, random.integers(-2, 3), axis=0) * gain for sample, gain in zip(chosen, gains, strict=True)]
+    images = [
+        np.roll(sample.image, random.integers(-2, 3), axis=0) * gain for sample, gain in zip(chosen, gains, strict=True)
+    ]
     image = np.hstack(images)[:, : ROWS * FRAMES * FRAME].clip(max=1).reshape(HEIGHT, ROWS, 1, -1).transpose(1, 2, 0, 3)
     classes = np.hstack([sample.classes for sample in chosen])[: ROWS * FRAMES].reshape(ROWS, -1)
     shifts = np.hstack([sample.shifts for sample in chosen])[:, : ROWS * FRAMES].reshape(SHIFT_ROWS, ROWS, -1)

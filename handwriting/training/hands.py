@@ -1,25 +1,35 @@
 """The simulated hands that the networks learn from."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from numpy.random import Generator
 
 from handwriting.simulate.hand import Hand
-from handwriting.text.fonts import Font, load_font
+from handwriting.text.fonts import Font, bundled_font, load_font
 
 ARABIC_SHARE = 0.62
 
 
+@dataclass
 class Hands:
-    """The fonts are `arabic/NAME.SHARES.ttf` and `latin/NAME.SHARES.ttf` in a folder."""
+    arabic: list[Font]
+    latin: list[Font]
 
-    def __init__(self, folder: Path) -> None:
-        self._arabic, self._latin = (_by_shares(folder / script) for script in ("arabic", "latin"))
+    @classmethod
+    def from_folder(cls, folder: Path) -> "Hands":
+        """The fonts are `arabic/NAME.SHARES.ttf` and `latin/NAME.SHARES.ttf`."""
+        return cls(_by_shares(folder / "arabic"), _by_shares(folder / "latin"))
+
+    @classmethod
+    def bundled(cls) -> "Hands":
+        arabic = [bundled_font(family) for family in ("ArefRuqaa", "NotoNaskhArabic", "Amiri")]
+        return cls(arabic, [bundled_font(family) for family in ("NotoSans", "Amiri")])
 
     def draw(self, random: Generator) -> tuple[Hand, bool]:
         """A new hand, and whether it writes Arabic."""
         arabic = random.random() < ARABIC_SHARE
-        fonts = [choices[random.integers(len(choices))] for choices in [self._arabic] * arabic + [self._latin]]
+        fonts = [choices[random.integers(len(choices))] for choices in [self.arabic] * arabic + [self.latin]]
         return Hand(int(random.integers(2**62)), fonts, wildness=random.uniform(0.6, 1.15)), arabic
 
 

@@ -83,10 +83,14 @@ def _classes(
         left, right = spans[indices].T
         joints = np.concatenate([left[:1], (right[:-1] + left[1:]) / 2, right[-1:]])
         edges = np.maximum.accumulate(np.append(np.column_stack([joints[:-1], (left + right) / 2]), joints[-1]))
-        states = [UNLABELLED if (half := halves[index]) is None else half + side for index in indices for side in (0, 1)]
+        states = [
+            UNLABELLED if (half := halves[index]) is None else half + side for index in indices for side in (0, 1)
+        ]
         inside = (middles >= edges[0]) & (middles < edges[-1])
         scribbled = any(index in crossed for index in indices)
-        classes[inside] = SCRIBBLE if scribbled else np.take(states, np.searchsorted(edges, middles[inside], "right") - 1)
+        classes[inside] = (
+            SCRIBBLE if scribbled else np.take(states, np.searchsorted(edges, middles[inside], "right") - 1)
+        )
         starts.append(min(max(round(edges[0]) - 1, 0), length - 1))
     classes[starts] = SPACE
     return classes

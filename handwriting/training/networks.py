@@ -114,7 +114,9 @@ def to_onnx(network: LetterNetwork | PageNetwork, metadata: Mapping[str, str]) -
 def load_weights(network: nn.Module, data: bytes) -> None:
     """Start from a saved network. Classes that it did not have keep their fresh weights."""
     fold(network)
-    saved = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(data).graph.initializer}
+    saved = {
+        tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(data).graph.initializer
+    }
     with torch.no_grad():
         for name, weights in network.named_parameters():
             weights[: len(saved[name])] = torch.tensor(saved[name])

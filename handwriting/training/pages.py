@@ -122,7 +122,9 @@ def _targets(labels: NDArray[np.uint8], courses: list[NDArray[np.float64]]) -> t
     return centres, offsets
 
 
-def _rulings(random: Generator, courses: list[NDArray[np.float64]], height: float, pitch: float, slope: float) -> Picture:
+def _rulings(
+    random: Generator, courses: list[NDArray[np.float64]], height: float, pitch: float, slope: float
+) -> Picture:
     """Rulings that the hand follows or ignores, margins, squares, the paper's edge, punched holes and specks."""
     canvas = np.zeros(_FINE_SHAPE, np.uint8)
     xs = np.linspace(0, SHAPE[1], 9)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from warraq.cli import CommandError
+from warraq.cli import CommandError, naming
 from warraq.startup import open_database
 
 
@@ -30,15 +30,15 @@ def run(args: Namespace) -> int:
     release = releases.filter(campaign__slug=args.campaign or slugs[0]).latest("number")
     files = {args.out / file.path: file.stored for file in release.files.select_related("stored")}
     # Pages left from another release would pass for part of this one.
-    if other := next((p for top in ("data", "docs") for p in (args.out / top).rglob("*") if p.is_file() and p not in files), None):
+    if other := next(
+        (p for top in ("data", "docs") for p in (args.out / top).rglob("*") if p.is_file() and p not in files), None
+    ):
         raise CommandError(f"{other} is no part of this release. Give --out an empty folder.")
-    try:
-        for path, stored in tqdm(files.items(), unit="file", delay=1):
+    for path, stored in tqdm(files.items(), unit="file", delay=1):
+        with naming(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with stored.open() as source, path.open("wb") as target:
                 shutil.copyfileobj(source, target)
-    except OSError as error:
-        raise CommandError(f"{error.filename or args.out}: {error.strerror}.") from error
     record(None, "release.exported", release)
     print(f"Wrote {release}, of {release.page_count} pages, to {args.out}")
     return 0

@@ -13,10 +13,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from handwriting.errors import InputError
 from handwriting.segment.files import Task, find_tasks, run_task
-from handwriting.segment.model import load_model
-from warraq.cli import CommandError
+from handwriting.segment.model import Model
+from warraq.cli import naming
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,14 +26,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    try:
+    if args.model:
+        with naming(args.model):
+            Model(args.model.read_bytes())
+    with naming(args.out):
         args.out.mkdir(parents=True, exist_ok=True)
-        if args.model:
-            load_model(args.model)
-    except OSError as error:
-        raise CommandError(f"{error.filename}: {error.strerror}.") from error
-    except InputError as error:
-        raise CommandError(f"{args.model}: {error}") from error
     tasks, problems = find_tasks(args.paths, args.out, args.model, overlay=args.overlay)
     for problem in problems:
         print(problem, file=sys.stderr)

@@ -106,7 +106,9 @@ class _Demo:
         scribe = self._scribe(site, exposure=Exposure.UNEXPOSED)
         good, plain = self._kit(scribe, 2, partition=Partition.EVAL, implement=Implement.PENCIL, paper=Paper.LINED)
         own_paper = _written(plain)
-        self._upload(_file(good, _written(good)), _file(plain, own_paper[len(own_paper) // 11 : -len(own_paper) // 8], "no-code"))
+        self._upload(
+            _file(good, _written(good)), _file(plain, own_paper[len(own_paper) // 11 : -len(own_paper) // 8], "no-code")
+        )
         self._decide(good, Outcome.ACCEPT)
 
     def late_scribe(self, site: Site) -> None:

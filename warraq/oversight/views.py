@@ -82,7 +82,11 @@ def _first_steps(user: User) -> list[tuple[str, str, bool]]:
     steps: list[tuple[str, str, Any]] = [
         (_("Make a site"), reverse("new_site"), Site.objects),
         (_("Make a campaign"), reverse("new_campaign"), Campaign.objects),
-        (_("Add a text"), reverse("new_document", args=[campaign.pk]) if campaign else reverse("campaigns"), Document.objects),
+        (
+            _("Add a text"),
+            reverse("new_document", args=[campaign.pk]) if campaign else reverse("campaigns"),
+            Document.objects,
+        ),
         (_("Register a scribe"), reverse("new_scribe"), Scribe.objects),
         (_("Assign a kit"), reverse("new_kit"), Kit.objects),
         (_("Upload scans"), reverse("uploads"), Upload.objects),

@@ -7,31 +7,56 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('intake', '0001_initial'),
+        ("intake", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Version',
+            name="Version",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('algorithm', models.CharField(blank=True, max_length=40)),
-                ('seconds', models.FloatField()),
-                ('content', models.TextField()),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('capture', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='intake.capture')),
-                ('parent', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='truth.version')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("algorithm", models.CharField(blank=True, max_length=40)),
+                ("seconds", models.FloatField()),
+                ("content", models.TextField()),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "capture",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="versions", to="intake.capture"
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="truth.version"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['capture_id', 'number'],
-                'constraints': [models.UniqueConstraint(fields=('capture', 'number'), name='one_version_a_number'), models.CheckConstraint(condition=models.Q(('author__isnull', False), models.Q(('algorithm', ''), _negated=True), _connector='XOR'), name='a_person_or_the_machine')],
+                "ordering": ["capture_id", "number"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("capture", "number"), name="one_version_a_number"),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("author__isnull", False), models.Q(("algorithm", ""), _negated=True), _connector="XOR"
+                        ),
+                        name="a_person_or_the_machine",
+                    ),
+                ],
             },
         ),
     ]

@@ -7,72 +7,160 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0001_initial'),
+        ("core", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Campaign',
+            name="Campaign",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100, verbose_name='name')),
-                ('slug', models.CharField(help_text='It starts the name of each released file, as in news-2027.', max_length=30, unique=True, validators=[django.core.validators.RegexValidator('\\A[a-z0-9][a-z0-9-]*\\Z', 'Use only small Latin letters, digits and hyphens.')], verbose_name='short name')),
-                ('language', models.CharField(default='ar', help_text="The code of the texts' language, such as ar, fa, ur or en.", max_length=20, validators=[django.core.validators.RegexValidator('\\A[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\\Z', 'Give a code such as ar, fa or en.')], verbose_name='language')),
-                ('paper_size', models.CharField(choices=[('a4', 'A4'), ('letter', 'US Letter')], default='a4', max_length=10, verbose_name='paper size')),
-                ('words_per_line', models.PositiveSmallIntegerField(default=5, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(12)], verbose_name='words a line')),
-                ('lines_per_page', models.PositiveSmallIntegerField(default=25, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(30)], verbose_name='lines a page')),
-                ('scribes_per_page', models.PositiveSmallIntegerField(default=5, help_text='How many scribes copy each page, at most.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(5000)], verbose_name='scribes a page')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "slug",
+                    models.CharField(
+                        help_text="It starts the name of each released file, as in news-2027.",
+                        max_length=30,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z0-9][a-z0-9-]*\\Z", "Use only small Latin letters, digits and hyphens."
+                            )
+                        ],
+                        verbose_name="short name",
+                    ),
+                ),
+                (
+                    "language",
+                    models.CharField(
+                        default="ar",
+                        help_text="The code of the texts' language, such as ar, fa, ur or en.",
+                        max_length=20,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\\Z", "Give a code such as ar, fa or en."
+                            )
+                        ],
+                        verbose_name="language",
+                    ),
+                ),
+                (
+                    "paper_size",
+                    models.CharField(
+                        choices=[("a4", "A4"), ("letter", "US Letter")],
+                        default="a4",
+                        max_length=10,
+                        verbose_name="paper size",
+                    ),
+                ),
+                (
+                    "words_per_line",
+                    models.PositiveSmallIntegerField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(12),
+                        ],
+                        verbose_name="words a line",
+                    ),
+                ),
+                (
+                    "lines_per_page",
+                    models.PositiveSmallIntegerField(
+                        default=25,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(30),
+                        ],
+                        verbose_name="lines a page",
+                    ),
+                ),
+                (
+                    "scribes_per_page",
+                    models.PositiveSmallIntegerField(
+                        default=5,
+                        help_text="How many scribes copy each page, at most.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(5000),
+                        ],
+                        verbose_name="scribes a page",
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                'verbose_name': 'campaign',
-                'ordering': ['-id'],
+                "verbose_name": "campaign",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='Document',
+            name="Document",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('title', models.CharField(max_length=255, verbose_name='title')),
-                ('partition', models.CharField(choices=[('train', 'Train'), ('dev', 'Dev'), ('eval', 'Eval')], default='train', help_text='Which split of the release its pages go to. It cannot be changed later.', max_length=5, verbose_name='partition')),
-                ('fingerprint', models.CharField(max_length=64)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='campaigns.campaign')),
-                ('original', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.CharField(max_length=255, verbose_name="title")),
+                (
+                    "partition",
+                    models.CharField(
+                        choices=[("train", "Train"), ("dev", "Dev"), ("eval", "Eval")],
+                        default="train",
+                        help_text="Which split of the release its pages go to. It cannot be changed later.",
+                        max_length=5,
+                        verbose_name="partition",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="documents", to="campaigns.campaign"
+                    ),
+                ),
+                (
+                    "original",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['campaign_id', 'number'],
+                "ordering": ["campaign_id", "number"],
             },
         ),
         migrations.CreateModel(
-            name='PromptPage',
+            name="PromptPage",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('content', models.JSONField()),
-                ('line_count', models.PositiveIntegerField()),
-                ('token_count', models.PositiveIntegerField()),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='campaigns.document')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("content", models.JSONField()),
+                ("line_count", models.PositiveIntegerField()),
+                ("token_count", models.PositiveIntegerField()),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="campaigns.document"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['document_id', 'number'],
+                "ordering": ["document_id", "number"],
             },
         ),
         migrations.AddConstraint(
-            model_name='document',
-            constraint=models.UniqueConstraint(fields=('campaign', 'number'), name='one_document_a_number'),
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("campaign", "number"), name="one_document_a_number"),
         ),
         migrations.AddConstraint(
-            model_name='document',
-            constraint=models.UniqueConstraint(fields=('campaign', 'fingerprint'), name='no_text_twice'),
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("campaign", "fingerprint"), name="no_text_twice"),
         ),
         migrations.AddConstraint(
-            model_name='promptpage',
-            constraint=models.UniqueConstraint(fields=('document', 'number'), name='one_page_a_number'),
+            model_name="promptpage",
+            constraint=models.UniqueConstraint(fields=("document", "number"), name="one_page_a_number"),
         ),
     ]

@@ -7,67 +7,160 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0001_initial'),
-        ('kits', '0001_initial'),
+        ("core", "0001_initial"),
+        ("kits", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('site', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.site')),
-                ('uploader', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.site"
+                    ),
+                ),
+                (
+                    "uploader",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'upload',
-                'ordering': ['-id'],
+                "verbose_name": "upload",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='UploadedFile',
+            name="UploadedFile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=255)),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('split', 'Read'), ('refused', 'Refused')], default='waiting', max_length=10)),
-                ('page_count', models.PositiveIntegerField(default=0)),
-                ('reason', models.JSONField(null=True)),
-                ('stored', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
-                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='files', to='intake.upload')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("split", "Read"), ("refused", "Refused")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("page_count", models.PositiveIntegerField(default=0)),
+                ("reason", models.JSONField(null=True)),
+                (
+                    "stored",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="files", to="intake.upload"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='Capture',
+            name="Capture",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('state', models.CharField(choices=[('received', 'Being matched'), ('unmatched', 'Needs a person'), ('matched', 'Finding words'), ('ready', 'To review'), ('accepted', 'Accepted'), ('returned', 'Sent back'), ('superseded', 'Another scan counts'), ('repeat', 'Sent before'), ('discarded', 'Discarded'), ('unreadable', 'Unreadable')], default='received', max_length=12, verbose_name='state')),
-                ('reason', models.JSONField(null=True)),
-                ('quarter_turns', models.PositiveSmallIntegerField(default=0)),
-                ('registration', models.JSONField(null=True)),
-                ('assignment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='captures', to='kits.assignment')),
-                ('image', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
-                ('original', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
-                ('preview', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
-                ('sheet', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='captures', to='kits.sheet')),
-                ('site', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.site')),
-                ('thumbnail', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='core.storedfile')),
-                ('file', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='captures', to='intake.uploadedfile')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("received", "Being matched"),
+                            ("unmatched", "Needs a person"),
+                            ("matched", "Finding words"),
+                            ("ready", "To review"),
+                            ("accepted", "Accepted"),
+                            ("returned", "Sent back"),
+                            ("superseded", "Another scan counts"),
+                            ("repeat", "Sent before"),
+                            ("discarded", "Discarded"),
+                            ("unreadable", "Unreadable"),
+                        ],
+                        default="received",
+                        max_length=12,
+                        verbose_name="state",
+                    ),
+                ),
+                ("reason", models.JSONField(null=True)),
+                ("quarter_turns", models.PositiveSmallIntegerField(default=0)),
+                ("registration", models.JSONField(null=True)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="captures",
+                        to="kits.assignment",
+                    ),
+                ),
+                (
+                    "image",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
+                (
+                    "original",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
+                (
+                    "preview",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
+                (
+                    "sheet",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="captures", to="kits.sheet"
+                    ),
+                ),
+                (
+                    "site",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.site"
+                    ),
+                ),
+                (
+                    "thumbnail",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.storedfile"
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="captures", to="intake.uploadedfile"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'page',
-                'ordering': ['id'],
-                'indexes': [models.Index(fields=['state', 'site'], name='intake_capt_state_2389a2_idx')],
-                'constraints': [models.UniqueConstraint(fields=('file', 'number'), name='one_capture_a_page'), models.UniqueConstraint(condition=models.Q(('state', 'accepted')), fields=('assignment',), name='one_capture_counts')],
+                "verbose_name": "page",
+                "ordering": ["id"],
+                "indexes": [models.Index(fields=["state", "site"], name="intake_capt_state_2389a2_idx")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("file", "number"), name="one_capture_a_page"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("state", "accepted")), fields=("assignment",), name="one_capture_counts"
+                    ),
+                ],
             },
         ),
     ]

@@ -6,63 +6,146 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('campaigns', '0001_initial'),
-        ('scribes', '0001_initial'),
+        ("campaigns", "0001_initial"),
+        ("scribes", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Kit',
+            name="Kit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('due', models.DateField(verbose_name='due date')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='kits', to='campaigns.campaign', verbose_name='campaign')),
-                ('scribe', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='kits', to='scribes.scribe', verbose_name='scribe')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("due", models.DateField(verbose_name="due date")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="kits",
+                        to="campaigns.campaign",
+                        verbose_name="campaign",
+                    ),
+                ),
+                (
+                    "scribe",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="kits",
+                        to="scribes.scribe",
+                        verbose_name="scribe",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'kit',
-                'ordering': ['-id'],
+                "verbose_name": "kit",
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='Assignment',
+            name="Assignment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('implement', models.CharField(choices=[('pen', 'Ballpoint pen'), ('pencil', 'Pencil')], default='pen', max_length=10, verbose_name='implement')),
-                ('paper', models.CharField(choices=[('unlined', 'Unlined paper'), ('lined', 'Lined paper')], default='unlined', max_length=10, verbose_name='paper')),
-                ('speed', models.CharField(choices=[('normal', 'Normal speed'), ('fast', 'Fast'), ('careful', 'Careful')], default='normal', max_length=10, verbose_name='speed')),
-                ('state', models.CharField(choices=[('assigned', 'To write'), ('submitted', 'In review'), ('rescan', 'To scan again'), ('rewrite', 'To write again'), ('accepted', 'Accepted'), ('cancelled', 'Cancelled')], db_index=True, default='assigned', max_length=12, verbose_name='state')),
-                ('note', models.TextField(blank=True)),
-                ('prompt_page', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to='campaigns.promptpage')),
-                ('scribe', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to='scribes.scribe')),
-                ('kit', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to='kits.kit')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "implement",
+                    models.CharField(
+                        choices=[("pen", "Ballpoint pen"), ("pencil", "Pencil")],
+                        default="pen",
+                        max_length=10,
+                        verbose_name="implement",
+                    ),
+                ),
+                (
+                    "paper",
+                    models.CharField(
+                        choices=[("unlined", "Unlined paper"), ("lined", "Lined paper")],
+                        default="unlined",
+                        max_length=10,
+                        verbose_name="paper",
+                    ),
+                ),
+                (
+                    "speed",
+                    models.CharField(
+                        choices=[("normal", "Normal speed"), ("fast", "Fast"), ("careful", "Careful")],
+                        default="normal",
+                        max_length=10,
+                        verbose_name="speed",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("assigned", "To write"),
+                            ("submitted", "In review"),
+                            ("rescan", "To scan again"),
+                            ("rewrite", "To write again"),
+                            ("accepted", "Accepted"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="assigned",
+                        max_length=12,
+                        verbose_name="state",
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                (
+                    "prompt_page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assignments",
+                        to="campaigns.promptpage",
+                    ),
+                ),
+                (
+                    "scribe",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="assignments", to="scribes.scribe"
+                    ),
+                ),
+                (
+                    "kit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="assignments", to="kits.kit"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'assignment',
-                'ordering': ['id'],
+                "verbose_name": "assignment",
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='Sheet',
+            name="Sheet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('serial', models.CharField(max_length=11, unique=True)),
-                ('content', models.JSONField()),
-                ('void', models.BooleanField(default=False)),
-                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='sheets', to='kits.assignment')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("serial", models.CharField(max_length=11, unique=True)),
+                ("content", models.JSONField()),
+                ("void", models.BooleanField(default=False)),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="sheets", to="kits.assignment"
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='assignment',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 'cancelled'), _negated=True), fields=('scribe', 'prompt_page'), name='a_scribe_copies_a_page_once'),
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "cancelled"), _negated=True),
+                fields=("scribe", "prompt_page"),
+                name="a_scribe_copies_a_page_once",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='sheet',
-            constraint=models.UniqueConstraint(condition=models.Q(('void', False)), fields=('assignment',), name='one_sheet_to_write_on'),
+            model_name="sheet",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("void", False)), fields=("assignment",), name="one_sheet_to_write_on"
+            ),
         ),
     ]

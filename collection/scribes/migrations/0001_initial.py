@@ -7,40 +7,92 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('core', '0001_initial'),
+        ("core", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Scribe',
+            name="Scribe",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('subject_id', models.CharField(max_length=40, unique=True, verbose_name='subject id')),
-                ('exposure', models.CharField(choices=[('exposed', 'Exposed: may write any text'), ('unexposed', 'Unexposed: never writes training text')], default='exposed', max_length=10, verbose_name='exposure')),
-                ('registered', models.DateTimeField(default=django.utils.timezone.now)),
-                ('account', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='scribe', to=settings.AUTH_USER_MODEL)),
-                ('site', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='scribes', to='core.site', verbose_name='site')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("subject_id", models.CharField(max_length=40, unique=True, verbose_name="subject id")),
+                (
+                    "exposure",
+                    models.CharField(
+                        choices=[
+                            ("exposed", "Exposed: may write any text"),
+                            ("unexposed", "Unexposed: never writes training text"),
+                        ],
+                        default="exposed",
+                        max_length=10,
+                        verbose_name="exposure",
+                    ),
+                ),
+                ("registered", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "account",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="scribe",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "site",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="scribes",
+                        to="core.site",
+                        verbose_name="site",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'scribe',
-                'ordering': ['id'],
+                "verbose_name": "scribe",
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='Identity',
+            name="Identity",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, verbose_name='full name')),
-                ('contact', models.CharField(blank=True, max_length=200, verbose_name='phone or e-mail')),
-                ('origin', models.CharField(blank=True, max_length=100, verbose_name='country of upbringing')),
-                ('education', models.CharField(blank=True, choices=[('primary', 'Primary school'), ('secondary', 'Secondary school'), ('university', 'University'), ('other', 'Other')], max_length=12, verbose_name='education')),
-                ('handedness', models.CharField(blank=True, choices=[('right', 'Right'), ('left', 'Left'), ('both', 'Either')], max_length=5, verbose_name='writing hand')),
-                ('scribe', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='identity', to='scribes.scribe')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200, verbose_name="full name")),
+                ("contact", models.CharField(blank=True, max_length=200, verbose_name="phone or e-mail")),
+                ("origin", models.CharField(blank=True, max_length=100, verbose_name="country of upbringing")),
+                (
+                    "education",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("primary", "Primary school"),
+                            ("secondary", "Secondary school"),
+                            ("university", "University"),
+                            ("other", "Other"),
+                        ],
+                        max_length=12,
+                        verbose_name="education",
+                    ),
+                ),
+                (
+                    "handedness",
+                    models.CharField(
+                        blank=True,
+                        choices=[("right", "Right"), ("left", "Left"), ("both", "Either")],
+                        max_length=5,
+                        verbose_name="writing hand",
+                    ),
+                ),
+                (
+                    "scribe",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="identity", to="scribes.scribe"
+                    ),
+                ),
             ],
         ),
     ]

@@ -1,0 +1,17 @@
+FROM python:3.12-slim AS build
+RUN pip install --no-cache-dir uv
+WORKDIR /source
+ENV UV_PROJECT_ENVIRONMENT=/app UV_COMPILE_BYTECODE=1
+COPY pyproject.toml uv.lock ./
+RUN uv sync --locked --no-dev --no-install-project
+COPY . .
+RUN uv sync --locked --no-dev --no-editable
+
+FROM python:3.12-slim
+RUN useradd --system --create-home warraq && install -d -o warraq /data
+COPY --from=build /app /app
+ENV PATH=/app/bin:$PATH WARRAQ_DATA=/data PYTHONUNBUFFERED=1
+USER warraq
+VOLUME /data
+EXPOSE 8000
+CMD ["warraq", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,1 @@
+"""Digital ink: strokes of a pen, and the files that hold them."""
