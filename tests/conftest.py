@@ -1,8 +1,14 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from tests.support.tools import lacking
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +17,20 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def world(db):
+    from tests.support.world import World
+
+    return World()
+
+
+@pytest.fixture(scope="session")
+def torch():
+    try:
+        import onnx  # noqa: F401
+        import torch
+    except ImportError:
+        lacking("the train extra")
+    return torch

@@ -1,0 +1,123 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from shapely import Polygon
+
+from handwriting.errors import InputError
+from handwriting.page import FindingKind, Status
+from handwriting.segment.scan import segment_scan
+from handwriting.simulate.babble import babble
+from handwriting.text.prompts import prompt_from_text
+from tests.support.handwriting import placed, simulated
+from tests.support.paper import ARABIC, ENGLISH
+
+ROWS = ARABIC.split("\n")
+
+
+def findings(page):
+    return [(finding.kind, finding.prompt_line) for finding in page.findings]
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10_000), st.booleans(), st.booleans(), st.sampled_from([150, 200, 300]))
+def test_every_token_is_accounted_for_once_inside_a_simple_outline(seed, arabic, lined, dpi):
+    random = np.random.default_rng(seed)
+    text = "\n".join(babble(random, arabic=arabic, length=25) for _ in range(random.integers(1, 7)))
+    grey, _ = simulated(text, seed=seed, lined=lined, dpi=dpi)
+    page = segment_scan(grey, prompt := prompt_from_text(text))
+    named = [word.token for word in page.words if word.token]
+    assert sorted(named + [token.id for token in page.skipped]) == sorted(token.id for token in prompt.tokens)
+    assert len(page.lines) == len(prompt.lines)
+    for part in [*page.lines, *page.words]:
+        assert Polygon(part.outline).is_valid
+        assert ((np.array(part.outline) >= 0) & (np.array(part.outline) < grey.shape[::-1])).all()
+    assert all(0 <= word.confidence <= 1 for word in page.words)
+
+
+@pytest.mark.parametrize("lined", [False, True])
+@pytest.mark.parametrize("text", [ARABIC, ENGLISH, "اكتب إلى reed pen قبل 2027 أو\nاتصل بالرقم (٣٥٠) بعد العصر"])
+def test_words_are_placed_on_their_own_ink_in_reading_order(text, lined):
+    grey, truth = simulated(text, lined=lined)
+    page = segment_scan(grey, prompt := prompt_from_text(text))
+    assert [word.token for word in page.words] == [token.id for token in prompt.tokens]
+    assert placed(page, truth) >= 0.9
+    assert page.findings == []
+
+
+def test_the_result_is_the_same_at_300_and_600_dpi():
+    fine, _ = simulated(ARABIC, dpi=600)
+    coarse = cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    large, small = (list(segment_scan(grey, prompt_from_text(ARABIC)).words) for grey in (fine, coarse))
+    assert [word.token for word in large] == [word.token for word in small]
+    for one, other in zip(large, small, strict=True):
+        assert np.abs(np.array(Polygon(one.outline).bounds) - 2 * np.array(Polygon(other.outline).bounds)).max() < 20
+
+
+def test_a_prompt_with_no_line_breaks_follows_the_scribes():
+    grey, truth = simulated(ARABIC)
+    page = segment_scan(grey, prompt_from_text(" ".join(ROWS)))
+    assert (len(page.lines), page.findings) == (len(ROWS), [])
+    assert placed(page, truth) >= 0.9
+
+
+def test_skipped_added_and_miscopied_words_are_reported():
+    written = ARABIC.replace("قديما ", "").replace("يرتب", "يرتب بسرعة").replace("مسافر", "الطبيب")
+    page = segment_scan(simulated(written)[0], prompt := prompt_from_text(ARABIC))
+    texts = {token.id: token.text for token in prompt.tokens}
+    assert [token.text for token in page.skipped] == ["قديما"]
+    flagged = [(word.status, texts.get(word.token)) for word in page.words if word.status is not Status.OK]
+    assert flagged == [(Status.EXTRA, None), (Status.TYPO, "مسافر")]
+
+
+@pytest.mark.parametrize(
+    ("written", "found"),
+    [
+        (ROWS[:2] + ROWS[3:], [(FindingKind.SKIPPED_LINE, 2)]),
+        ([*ROWS[:2], "هذه جملة غريبة لا مكان لها", *ROWS[2:]], [(FindingKind.ADDED_LINE, None)]),
+        ([ROWS[0], "كتابا قديما عن", "النجوم والبحار.", *ROWS[2:]], [(FindingKind.WRAPPED_LINE, 1)]),
+        (ROWS[:2], [(FindingKind.SKIPPED_LINE, row) for row in range(2, 6)]),
+    ],
+)
+def test_the_prompts_lines_are_never_forced(written, found):
+    assert findings(segment_scan(simulated("\n".join(written))[0], prompt_from_text(ARABIC))) == found
+
+
+def test_another_text_is_not_taken_for_the_prompt():
+    other = "تعود القوارب إلى الميناء قبل\nالغروب بقليل ويفرغ الصيادون شباكهم\nعلى الرصيف وتحوم النوارس فوق"
+    page = segment_scan(simulated(other)[0], prompt_from_text(ARABIC))
+    assert findings(page) == [(FindingKind.WRONG_PROMPT, None)]
+    assert len(page.lines) == 3 and not any(word.token for word in page.words)
+
+
+@pytest.mark.parametrize(("text", "direction"), [(ARABIC, "rtl"), (ENGLISH, "ltr")])
+def test_with_no_prompt_it_finds_the_lines_their_direction_and_likely_words(text, direction):
+    page = segment_scan(simulated(text)[0], None)
+    assert (page.direction, len(page.lines)) == (direction, text.count("\n") + 1)
+    assert abs(len(list(page.words)) - len(text.split())) <= 3
+
+
+def test_a_script_that_the_model_never_saw_is_aligned_by_widths_and_gaps():
+    text = "הסופר פתח את החנות בבוקר\nוהתלמיד הכין דיו חדש\nאחר כך בא נוסע מעיר רחוקה"
+    grey, truth = simulated(text)
+    assert placed(segment_scan(grey, prompt_from_text(text)), truth) >= 0.85
+
+
+def test_characters_run_from_the_right_with_their_positions():
+    word = next(segment_scan(simulated(ARABIC)[0], prompt_from_text(ARABIC)).words)
+    assert [(c.text, c.position) for c in word.characters] == [("ج", "initial"), ("ل", "medial"), ("س", "final")]
+    lefts = [character.outline[0][0] for character in word.characters]
+    assert lefts == sorted(set(lefts), reverse=True)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (1200, 900)])
+@pytest.mark.parametrize("shade", [0, 240])
+def test_a_page_with_nothing_on_it_is_blank(shape, shade):
+    grey = (np.random.default_rng(0).integers(0, 12, shape) + shade).astype(np.uint8)
+    assert findings(segment_scan(grey, prompt_from_text(ARABIC))) == [(FindingKind.BLANK, None)]
+
+
+def test_a_whole_book_as_a_prompt_is_refused():
+    with pytest.raises(InputError, match="more than 2000 words"):
+        segment_scan(simulated(ARABIC)[0], prompt_from_text(ARABIC * 100))

@@ -1,0 +1,139 @@
+"""Every address in the URL map, for every role. A new route fails here until it is scoped or listed."""
+
+import re
+
+import numpy as np
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from annotation.releases.services import make_release
+from collection.core.models import AuditEvent, Job
+from tests.support.world import World
+
+PUBLIC = {"healthz", "login/", "setup/", "language/", "join/<slug:invitation>/", "api/v1/schema/"}
+PUBLIC_POSTS = {"api/v1/token/", "api/v1/scribes/join/"}
+NO_SITE = ("campaigns", "texts", "documents", "prompt-pages")  # these hold nothing of any site's
+
+
+def routes(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        route = prefix + re.sub(r"\(\?P<pk>.*?\)", "<int:pk>", str(entry.pattern)).strip("^$")
+        yield from routes(entry, route) if isinstance(entry, URLResolver) else [route]
+
+
+def collection_of(route):
+    return route.removeprefix("api/v1/").split("/")[0]
+
+
+class Busy(World):
+    """With a row of every kind, all at the first site."""
+
+    def __init__(self):
+        super().__init__()
+        self.scribe = self.new_scribe(name="Secret name")
+        assignment = self.assign()[0]
+        self.unmatched = self.upload(np.full((90, 60), 250, np.uint8))[0]
+        capture = self.upload(self.written(assignment))[0]
+        review = self.rest(self.reviewer).post("/api/v1/reviews/", {"capture": capture.pk, "outcome": "accept"}).json()
+        release = make_release(self.manager, campaign=self.campaign)
+        self.work()
+        self.secrets = ["Secret name", str(self.scribe), assignment.sheet.serial, self.site.invitation, "scan.jpg"]
+        rows = {
+            "sites": self.site,
+            "accounts": self.coordinator,
+            "campaigns": self.campaign,
+            "texts": self.document,
+            "documents": self.document,
+            "prompt-pages": assignment.prompt_page,
+            "scribes": self.scribe,
+            "kits": assignment.kit,
+            "assignments": assignment,
+            "uploads": self.last_upload,
+            "pages": capture,
+            "captures": capture,
+            "versions": capture.versions.get(),
+            "releases": release,
+            "jobs": Job.objects.filter(site=self.site).first(),
+            "audit-events": AuditEvent.objects.first(),
+        }
+        self.keys = {name: row.pk for name, row in rows.items()} | {"reviews": review["id"]}
+
+    def addresses(self):
+        for route in routes():
+            if route not in PUBLIC | {"logout/"}:
+                yield (
+                    route,
+                    "/" + (route.replace("<int:pk>", str(self.keys[collection_of(route)])) if "<" in route else route),
+                )
+
+
+@pytest.fixture
+def busy(db):
+    return Busy()
+
+
+def test_nothing_answers_a_visitor_who_is_not_signed_in(busy, client):
+    for route, address in busy.addresses():
+        for method in (client.get, client.post, client.patch, client.delete):
+            if route in PUBLIC_POSTS:
+                continue
+            response = method(address)
+            assert response.status_code == 401 or response.url.startswith("/login/"), address
+
+
+@pytest.mark.parametrize("role", ["coordinator", "reviewer", "annotator", "scribe"])
+def test_another_site_can_neither_see_nor_change_anything(busy, client, role):
+    client.force_login(
+        busy.new_scribe(busy.other_site).account if role == "scribe" else busy.account(role, busy.other_site)
+    )
+    events = AuditEvent.objects.count()
+    for route, address in busy.addresses():
+        responses = [method(address) for method in (client.get, client.post, client.patch, client.delete)]
+        for response in responses:
+            assert response.status_code < 500
+            assert not [secret for secret in busy.secrets if secret.encode() in response.getvalue()], address
+            if "<" in route and collection_of(route) not in NO_SITE:
+                assert response.status_code in (403, 404, 405), address
+        if route.startswith("api/v1/") and responses[0].status_code == 200 and collection_of(route) not in NO_SITE:
+            listed = [row["id"] for row in responses[0].json().get("results", [])]
+            assert busy.keys.get(collection_of(route)) not in listed, address
+    assert AuditEvent.objects.count() == events
+
+
+@pytest.mark.parametrize("role", ["reviewer", "annotator"])
+def test_quality_staff_see_no_name_no_original_and_no_unmatched_page(busy, client, role):
+    client.force_login(busy.account(role, busy.site))
+    for _, address in busy.addresses():
+        content = client.get(address, follow=True).getvalue()
+        assert b"Secret name" not in content and busy.site.invitation.encode() not in content, address
+    assert client.get(f"/pages/{busy.keys['pages']}/preview/").status_code == 200
+    assert client.get(f"/pages/{busy.keys['pages']}/original/").status_code == 403
+    assert client.get(f"/pages/{busy.unmatched.pk}/preview/").status_code == 404
+
+
+@pytest.mark.parametrize("role", ["annotator", "scribe"])
+def test_roles_that_only_look_change_nothing_at_their_own_site(busy, client, role):
+    client.force_login(busy.scribe.account if role == "scribe" else busy.account(role, busy.site))
+    events = AuditEvent.objects.count()
+    for _, address in busy.addresses():
+        for method in (client.post, client.patch, client.delete):
+            method(address)
+    assert AuditEvent.objects.count() == events
+
+
+def test_a_coordinator_cannot_name_another_sites_rows_in_a_request(busy):
+    rest = busy.rest(busy.account("coordinator", busy.other_site))
+    kit = {"campaign": busy.campaign.pk, "scribe": busy.scribe.pk, "due": "2999-01-01"}
+    assert list(rest.post("/api/v1/kits/", kit).json()["fields"]) == ["scribe"]
+    assert list(rest.post("/api/v1/scribes/", {"site": busy.site.pk, "name": "x"}).json()["fields"]) == ["site"]
+
+
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_a_manager_can_open_every_page_whatever_is_in_its_query(busy, client, language):
+    client.force_login(busy.manager)
+    awkward = dict.fromkeys(["search", "state", "kit", "capture", "after", "scribe", "subject_id"], "\0'<٣" + "9" * 30)
+    for _, address in busy.addresses():
+        assert client.get(address, headers={"Accept-Language": language}, follow=True).status_code in (200, 405), (
+            address
+        )
+        assert client.get(address, awkward).status_code < 500, address
