@@ -18,7 +18,7 @@ from handwriting.training.networks import LetterNetwork, PageNetwork
 from handwriting.training.pages import page_samples
 
 WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
-SHIPPED = {"letters": (100_000, 40_000), "page": (20_000, 30_000)}  # samples and steps
+SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000)}  # samples and steps
 RATE = 4e-3
 
 

@@ -71,8 +71,8 @@ def _number(random: Generator, arabic: bool) -> str:
 def _punctuated(random: Generator, word: str, arabic: bool) -> str:
     chance = random.random()
     if chance < 0.035:
-        opener, closer = _one(random, _WRAPS)
-        return opener * (chance < 0.025) + word + closer * (chance > 0.01)
+        wrap = _one(random, _WRAPS)
+        return wrap[0] * (chance < 0.025) + word + wrap[1] * (chance > 0.01)
     if chance < 0.16:
         sign = _one(random, "،،،،،،.....:؛؟!-," if arabic else ",,,,,,.....:;?!--'")
         return word + " " * (random.random() < 0.2) + sign

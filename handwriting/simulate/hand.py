@@ -3,54 +3,27 @@
 Lengths are in heights of an alef or an l, from the left end of the baseline, with y down.
 """
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, pairwise
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from handwriting.page import Direction
 from handwriting.simulate import marks
+from handwriting.simulate.everyday import everyday_forms
 from handwriting.simulate.skeleton import LAXITIES, Skeleton, Stroke, skeleton
+from handwriting.simulate.writing import Writing
 from handwriting.text.fonts import Font, bundled_font
 from handwriting.text.joining import positions
 from handwriting.text.shaping import Glyph, shape
 
-_SUBPIXELS = 4  # bits
-
-
-@dataclass
-class Writing:
-    """One written line."""
-
-    strokes: list[Stroke]  # from left to right
-    owners: list[int]  # for each stroke, the index of its character in the text
-    spans: NDArray[np.float64]  # each character's left and right on the baseline; NaN for a space or a mark
-    baseline: NDArray[np.float64]
-    pen: float
-
-    @property
-    def width(self) -> float:
-        return float(self.baseline[-1, 0])
-
-    def between(self, left: float, right: float) -> "Writing":
-        """Only the letters whose middles lie there."""
-        middles = self.spans.mean(axis=1)[self.owners]
-        kept = np.flatnonzero((middles >= left) & (middles <= right))
-        return replace(self, strokes=[self.strokes[k] for k in kept], owners=[self.owners[k] for k in kept])
-
-    def draw(self, canvas: NDArray[np.generic], matrix: NDArray[np.float64], values: Sequence[float] | float) -> None:
-        """Ink the strokes through a 2 by 3 `matrix`, in one value or in one for each character."""
-        points = np.concatenate(self.strokes) @ matrix[:, :2].T + matrix[:, 2]
-        paths = np.split(np.rint(points * 2**_SUBPIXELS).astype(np.int32), np.cumsum([len(s) for s in self.strokes]))
-        pen = max(round(self.pen * abs(np.linalg.det(matrix[:, :2])) ** 0.5 - 0.7), 1)  # OpenCV draws that much wider
-        for owner, group in groupby(zip(self.owners, paths, strict=False), key=lambda pair: pair[0]):
-            value = float(values if isinstance(values, float | int) else values[owner])
-            cv2.polylines(canvas, [path for _, path in group], False, (value,), pen, cv2.LINE_8, _SUBPIXELS)
+BEARING = 0.14  # kept clear on each side at which an everyday form does not join
+_LAM_ALEF = re.compile("ل[اأإآ]")
 
 
 @dataclass
@@ -62,7 +35,8 @@ class _Letter:
     advance: float
     rise: float
     scale: tuple[float, float]  # from ems
-    joins_left: bool
+    everyday: bool = False  # from the table of everyday forms, and not from the font
+    needs_dots: bool = False
 
 
 class Hand:
@@ -84,7 +58,10 @@ class Hand:
         self._kashida = random.exponential(0.07) * wildness
         self._cursive = random.choice([0, 0.5, 0.9]) * min(wildness, 1)  # how often other scripts' letters are joined
         self._joins_dots = random.choice([0, 0.6, 0.95])
-        self._mark_size = random.uniform(0.08, 0.15)
+        self._mark_size = random.uniform(0.08, 0.17)
+        self._dot_distance = random.uniform(-0.05, 0.28) * wildness
+        self._everyday = random.choice([0, 0.4, 0.8, 1]) * min(wildness, 1)  # how often it departs from its font
+        self._stretches = random.choice([0.003, 0.01, 0.08]) * wildness  # how often it draws a join out long
         self._pen = 0.085 * np.exp(random.normal(0, 0.33 * wildness))
         self._sway = random.uniform(0, 0.22) * wild
 
@@ -104,8 +81,10 @@ class Hand:
             turn = random.normal(self._tilt * (direction == "rtl"), 0.06 * wild) / max(1, (pen - left) / 2.5)
             matrix = np.array([[1, -turn], [turn, np.exp(random.normal(0, 0.13 * wild))]], np.float32)
             middle = np.array([(left + pen) / 2, 0], np.float32)
-            place = middle + np.array([0, random.normal(0, 0.08 * wild)], np.float32)
-            strokes[first:] = [(stroke - middle) @ matrix + place for stroke in strokes[first:]]
+            place = middle + np.array(
+                [0, random.normal(0, wild * (0.07 if random.random() < 0.93 else 0.25))], np.float32
+            )
+            strokes[first:] = [np.asarray((stroke - middle) @ matrix + place) for stroke in strokes[first:]]
             # Only in a joining script does one piece tuck under the next.
             pen += (
                 random.normal(self._gap, 0.1 * wild)
@@ -126,6 +105,7 @@ class Hand:
         glyphs = shape(plain, direction, fonts=self._fonts).glyphs
         clusters = [(start, list(group)) for start, group in groupby(glyphs, key=lambda glyph: glyph.cluster)]
         stops = dict(pairwise([*sorted({start for start, _ in clusters}), len(plain)]))
+        lam_alefs = {index for found in _LAM_ALEF.finditer(plain) for index in range(*found.span())}
         piece: list[_Letter] = []
         pen = 0.0
         for start, members in clusters:
@@ -134,8 +114,10 @@ class Hand:
             joins = forms[stops[start] - 1] in ("initial", "medial")
             if piece and not backwards and (plain[start] + text[piece[-1].indices[-1]]).isalpha():
                 joins = self._random.random() < self._cursive
-            letter = self._letter(members, indices, pen, joins)
+            letter = self._letter(members, indices, pen)
             pen += letter.advance
+            if len(indices) == 1 and start not in lam_alefs and self._random.random() < self._everyday:
+                letter = self._in_everyday_form(letter, plain[start], forms[start])
             if piece and not (joins and letter.shape.body and piece[-1].shape.body):
                 yield piece
                 piece = []
@@ -143,12 +125,22 @@ class Hand:
         if piece:
             yield piece
 
-    def _letter(self, glyphs: list[Glyph], indices: list[int], pen: float, joins: bool) -> _Letter:
+    def _letter(self, glyphs: list[Glyph], indices: list[int], pen: float) -> _Letter:
         base = max(glyphs, key=lambda glyph: glyph.advance)
         placed = tuple((g.id, round(g.x - pen, 2), round(g.y - base.y, 2)) for g in glyphs if g.font is base.font)
         advance = sum(glyph.advance for glyph in glyphs)
         form = skeleton(base.font, placed, self._laxity)
-        return _Letter(indices, form, advance, base.y, _proportions(base.font), joins)
+        return _Letter(indices, form, advance, base.y, _proportions(base.font))
+
+    def _in_everyday_form(self, letter: _Letter, character: str, position: str | None) -> _Letter:
+        choices = everyday_forms().get((character, position))
+        if not choices:
+            return letter
+        form = choices[self._random.integers(len(choices))]
+        left, right = (BEARING * (position in ("isolated", end)) for end in ("final", "initial"))
+        strokes = [stroke + np.array([left, 0], np.float32) for stroke in form.strokes(0.03 * self._wild, self._random)]
+        width, rise = left + form.width + right, letter.rise * letter.scale[1] / 2
+        return _Letter(letter.indices, Skeleton(strokes, [], None), width, rise, (1.05, 1), True, form.dotted)
 
     def _write_piece(
         self,
@@ -172,37 +164,51 @@ class Hand:
                 drawn.append(_link(before, body))
             if letter.shape.knot is not None and text[letter.indices[0]] in marks.LOOPED and random.random() < 0.6:
                 drawn.append(marks.loop(random) + letter.shape.knot @ matrix + place)
-            drawn += self._loose(text[letter.indices[0]], letter, matrix, place)
-            drawn += self._accents(text, letter.indices[0], body)
+            drawn += self._loose(text[letter.indices[0]], letter, matrix, place, body)
+            drawn += self._accents(text, letter, body)
             strokes += drawn
             owners += [letter.indices[len(letter.indices) // 2]] * len(drawn)
             step = max(letter.advance * across, 0.15)
-            step += random.exponential(self._kashida) if letter is not piece[-1] else 0
+            if letter is not piece[-1]:
+                long = not text[letter.indices[0]].isascii() and random.random() < self._stretches * (
+                    1 + 2 * (before is None)
+                )
+                step += random.uniform(0.4, 2.6) if long else random.exponential(self._kashida)
             edges = np.linspace(pen, pen + step, len(letter.indices) + 1)
             spans[letter.indices] = np.column_stack([edges[:-1], edges[1:]])
             pen, before = pen + step, body
         return pen
 
-    def _loose(self, character: str, letter: _Letter, matrix: Stroke, place: Stroke) -> list[Stroke]:
+    def _loose(self, character: str, letter: _Letter, matrix: Stroke, place: Stroke, body: Stroke) -> list[Stroke]:
         random = self._random
         loose = [stroke @ matrix + place for stroke in letter.shape.loose]
-        if not loose or (character in "أإآةي" and random.random() < 0.25 * self._wild):
+        dotted = len(letter.indices) == 1 and character in marks.DOTS and (letter.needs_dots or bool(loose))
+        if not (loose or dotted) or (character in marks.OFTEN_BARE and random.random() < 0.25 * self._wild):
             return []
-        stray = (random.normal(0, self._wild, 2) * (0.12, 0.07)).astype(np.float32)
-        if len(letter.indices) > 1 or character not in marks.DOTS:
+        stray = (random.normal(0, self._wild, 2) * (0.14, 0.07)).astype(np.float32)
+        if not dotted:
             return [stroke + stray * character.isalpha() for stroke in loose]
-        centre = np.mean([stroke.mean(axis=0) for stroke in loose], axis=0) * (1, random.uniform(1, 1.25)) + stray
+        side = 1 if character in marks.DOTTED_BELOW else -1
+        if loose:
+            centre = np.mean([stroke.mean(axis=0) for stroke in loose], axis=0)
+        else:
+            edge = side * min((side * body[:, 1]).max(), 0.1 if character in "جچ" else 0.5)
+            centre = np.array([body[:, 0].mean(), edge + side * 0.22], np.float32)
+        centre += stray + np.array([0, side * self._dot_distance * random.uniform(0.4, 1.6)], np.float32)
         joined = random.random() < self._joins_dots
         return [dot + centre for dot in marks.dots(marks.DOTS[character], self._mark_size, random, joined=joined)]
 
-    def _accents(self, text: str, index: int, body: Stroke) -> list[Stroke]:
+    def _accents(self, text: str, letter: _Letter, body: Stroke) -> list[Stroke]:
+        index = letter.indices[0]
         signs = _parts(text[index])[1]
+        if letter.everyday and self._random.random() > 0.2 * self._wild:
+            signs = unicodedata.normalize("NFD", text[index])[1:]
         while index + 1 < len(text) and unicodedata.combining(text[index := index + 1]):
             signs += text[index]
         drawn = []
         (left, top), (right, bottom) = (body.min(axis=0), body.max(axis=0)) if signs else ((0, 0), (0, 0))
         for sign in signs:
-            clear = self._random.uniform(0.18, 0.38)
+            clear = self._random.uniform(0.18, 0.38) + self._dot_distance / 2
             top, bottom = (top, bottom + clear) if sign in marks.BELOW else (top - clear, bottom)
             x = (left + right) / 2 + self._random.normal(0.05, 0.14 * self._wild)
             centre = np.array([x, bottom if sign in marks.BELOW else top], np.float32)
@@ -248,7 +254,8 @@ def _proportions(font: Font) -> tuple[float, float]:
 
 
 def _link(before: Stroke, after: Stroke) -> Stroke:
-    """The shortest stroke between two letters."""
-    distances = np.abs(before[::2, None] - after[None, ::2]).sum(axis=2)
+    """A short stroke between two letters, near the baseline."""
+    before, after = before[::2], after[::2]
+    distances = np.abs(before[:, None] - after[None]).sum(axis=2) + 0.5 * np.abs(before[:, 1:])
     start, end = divmod(int(distances.argmin()), distances.shape[1])
-    return np.array([before[2 * start], after[2 * end]])
+    return np.array([before[start], after[end]])

@@ -12,10 +12,16 @@ from handwriting.simulate.skeleton import Stroke
 
 DOTS = {letter: count for count, letters in ((1, "بجخذزضظغفن"), (2, "تقية"), (3, "ثشپچژ")) for letter in letters}
 LOOPED = "وؤمفق"
-BELOW = "\u0323\u0327\u0328\u0650\u064d"
+DOTTED_BELOW = "بجيپچ"
+OFTEN_BARE = "أإآةي"  # hands often leave out their hamza or dots
+BELOW = "\u0655\u0323\u0327\u0328\u0650\u064d"
 
-_RISING, _LOOP = [(-1, 0.6), (1, -0.6)], [(0.6, 0), (-0.2, -0.3), (0.2, -1), (0.7, -0.4), (-0.8, 1)]
-_SHAPES: dict[str, list[list[tuple[float, float]]]] = {
+Path = Sequence[tuple[float, float]]
+
+_HAMZA: Path = [(0.7, -1), (-0.5, -0.8), (-0.4, 0.1), (0.8, 0.1), (-0.9, 1)]
+_RISING: Path = [(-1, 0.6), (1, -0.6)]
+_LOOP: Path = [(0.6, 0), (-0.2, -0.3), (0.2, -1), (0.7, -0.4), (-0.8, 1)]
+_SHAPES: dict[str, list[Path]] = {
     "\u0300": [[(-0.8, -0.7), (0.8, 0.7)]],
     "\u0301": [[(-0.7, 0.8), (0.7, -0.8)]],
     "\u0302": [[(-1, 0.7), (0, -0.7), (1, 0.7)]],
@@ -37,9 +43,12 @@ _SHAPES: dict[str, list[list[tuple[float, float]]]] = {
     "\u0650": [_RISING],
     "\u0651": [[(-1.2, -0.5), (-0.7, 0.6), (0, -0.3), (0.7, 0.5), (1.2, -0.7)]],
     "\u0652": [[(0, -0.6), (0.6, 0), (0, 0.6), (-0.6, 0), (0, -0.6)]],
+    "\u0653": [[(-1.6, 0.3), (-0.6, -0.2), (0.6, 0.2), (1.6, -0.3)]],
+    "\u0654": [_HAMZA],
+    "\u0655": [_HAMZA],
 }
-_DOT_GROUPS = {1: [(0, 0)], 2: [(-0.8, 0), (0.8, 0)], 3: [(-0.8, 0.4), (0.8, 0.4), (0, -0.8)]}
-_JOINED_DOTS = {2: [(-1.3, 0.1), (0, -0.1), (1.3, 0)], 3: [(-1.2, 0.7), (0, -0.8), (1.2, 0.7)]}
+_DOT_GROUPS: dict[int, Path] = {1: [(0, 0)], 2: [(-0.8, 0), (0.8, 0)], 3: [(-0.8, 0.4), (0.8, 0.4), (0, -0.8)]}
+_JOINED_DOTS: dict[int, Path] = {2: [(-1.3, 0.1), (0, -0.1), (1.3, 0)], 3: [(-1.2, 0.7), (0, -0.8), (1.2, 0.7)]}
 
 
 def accent(mark: str, size: float, random: Generator) -> list[Stroke]:
@@ -50,8 +59,10 @@ def accent(mark: str, size: float, random: Generator) -> list[Stroke]:
 def dots(count: int, size: float, random: Generator, *, joined: bool) -> list[Stroke]:
     """A letter's dots about the origin. A quick hand joins two into a dash, and three into a peak."""
     if joined and count > 1:
-        return [_shaken(_JOINED_DOTS[count], size, random)]
-    return [_shaken([dot, dot], size, random) for dot in _DOT_GROUPS[count]]
+        slanted = np.array([[random.uniform(0.7, 1.5), random.normal(-0.1, 0.2)], [0, 1]], np.float32)
+        return [_shaken(_JOINED_DOTS[count], size, random) @ slanted]
+    tick = random.normal(0, 0.3, 2)  # a dot is often a short stroke
+    return [_shaken([dot, (dot[0] + tick[0], dot[1] + tick[1])], size, random) for dot in _DOT_GROUPS[count]]
 
 
 def loop(random: Generator) -> Stroke:
@@ -72,5 +83,5 @@ def crossing_out(left: float, right: float, random: Generator) -> Stroke:
     return np.column_stack([xs, ys]).astype(np.float32)
 
 
-def _shaken(path: Sequence[tuple[float, float]], size: float, random: Generator) -> Stroke:
+def _shaken(path: Path, size: float, random: Generator) -> Stroke:
     return ((np.array(path) + random.normal(0, 0.22, (len(path), 2))) * size).astype(np.float32)

@@ -35,7 +35,8 @@ class Skeleton:
 def skeleton(font: Font, glyphs: tuple[Placed, ...], laxity: int) -> Skeleton:
     pieces, knot = _pieces(font, glyphs)
     largest = max((size for size, _ in pieces), default=0)
-    body, loose = [], []
+    body: list[Stroke] = []
+    loose: list[Stroke] = []
     for size, strokes in pieces:
         (body if size == largest or size > LOOSE else loose).extend(_smoothed(path, laxity) for path in strokes)
     return Skeleton(body, loose, knot)

@@ -84,7 +84,7 @@ def _page_loss(
 def _strips(samples: Sequence[LineSample], random: Generator) -> tuple[Tensor, Tensor, Tensor]:
     chosen, length = [], 0
     while length < ROWS * FRAMES:
-        chosen.append(samples[random.integers(len(samples))])
+        chosen.append(samples[int(random.integers(len(samples)))])
         length += len(chosen[-1].classes)
     gains = np.exp(random.normal(0, 0.25, len(chosen))) / 255
     images = [

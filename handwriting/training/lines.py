@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from handwriting.segment.alphabet import SCRIBBLE, SPACE, Alphabet, letter_forms
 from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, make_strip, strip_length
 from handwriting.simulate.babble import babble
-from handwriting.simulate.hand import Writing
+from handwriting.simulate.writing import Writing
 from handwriting.training.hands import Hands
 
 UNLABELLED = -100  # what PyTorch's cross entropy passes over
@@ -53,9 +53,11 @@ def _inked(writing: Writing, length: int, random: Generator) -> tuple[LineInk, N
     margin = 3 * size + abs(slope) * size * writing.width
     canvas = np.zeros((int(2 * margin), int((writing.width + 4) * size)), np.uint8)
     writing.draw(canvas, np.array([[size, 0, 2 * size], [slope * size, size, margin]]), range(1, length + 1))
-    for _ in range(random.poisson(writing.width / 25)):  # a neighbour's dot or the tip of its tail
+    for _ in range(random.poisson(writing.width / 14)):  # a neighbour's dot or the tip of its tail
         x = random.uniform(0, writing.width) * size
-        start = np.array([x + 2 * size, margin + slope * x + random.choice([-1.2, 0.7]) * size])
+        start = np.array(
+            [x + 2 * size, margin + slope * x + random.choice([-1.1, 0.6]) * size * random.uniform(0.7, 1.3)]
+        )
         path = start + np.cumsum(random.normal(0, random.choice([0.02, 0.15]) * size, (3, 2)), axis=0)
         cv2.polylines(canvas, [path.astype(np.int32)], False, (255,), 2)
     if random.random() < 0.25:  # a faint pen, whose strokes break up

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handwriting.page import Direction
 from handwriting.segment import maps
 from handwriting.simulate.babble import babble
-from handwriting.simulate.hand import Writing
+from handwriting.simulate.writing import Writing
 from handwriting.training.hands import Hands
 
 SHAPE = (160, 256)  # pixels
@@ -72,7 +72,7 @@ def _write(
     """Each line's ink under its number, the height of its centre at each column, and the usual distance between two."""
     labels = np.zeros(_FINE_SHAPE, np.uint8)
     courses: list[NDArray[np.float64]] = []
-    pitch = height * (random.uniform(1.15, 2.1) if random.random() < 0.7 else random.uniform(2, 3.6))
+    pitch = height * (random.uniform(1.25, 2.2) if random.random() < 0.75 else random.uniform(2, 3.6))
     unruly = random.uniform(0, 1)
     left = random.uniform(-60, 90) if random.random() < 0.5 else -30
     right = SHAPE[1] - (random.uniform(-60, 90) if random.random() < 0.5 else -30)
