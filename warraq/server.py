@@ -20,13 +20,13 @@ def default_workers() -> int:
 
 def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -> int:
     """Until Ctrl-C or SIGTERM. `announce` gets the site's address once it is listening."""
-    import waitress
     from django.conf import settings
+    from waitress.server import create_server
 
     from warraq.wsgi import application
 
     try:
-        server = waitress.create_server(
+        server = create_server(
             application,
             host=host,
             port=port,

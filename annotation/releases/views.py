@@ -2,6 +2,7 @@ from django import forms
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
 
 from annotation.releases import services
 from annotation.releases.models import Release, ReleaseState
@@ -27,6 +28,7 @@ def releases(request: Request) -> HttpResponseBase:
     return submitted(form, make) or render(request, "releases/list.html", {"form": form, "busy": busy, **context})
 
 
+@require_GET
 @for_roles()
 def download(request: Request, pk: int) -> HttpResponseBase:
     return services.download(request.user, find(request, Release, pk=pk))

@@ -32,8 +32,8 @@ def new_campaign(request: Request) -> HttpResponseBase:
 @for_roles(Role.COORDINATOR)
 def campaign(request: Request, pk: int) -> HttpResponseBase:
     shown = find(request, Campaign, pk=pk)
-    rows = Document.objects.visible_to(request.user).filter(campaign=shown).select_related("campaign")
-    rows = rows.annotate(page_count=Count("pages"), token_count=Sum("pages__token_count")).order_by("number")
+    own = Document.objects.visible_to(request.user).filter(campaign=shown).select_related("campaign")
+    rows = own.annotate(page_count=Count("pages"), token_count=Sum("pages__token_count")).order_by("number")
     return render(request, "campaigns/campaign.html", {"campaign": shown, **listed(request, rows)})
 
 

@@ -18,7 +18,7 @@ class Visible(serializers.PrimaryKeyRelatedField):
     """A row that the user may not see is refused just as one that does not exist."""
 
     def get_queryset(self) -> Any:
-        return super().get_queryset().model.objects.visible_to(self.context["request"].user)
+        return cast(Any, super().get_queryset()).model.objects.visible_to(self.context["request"].user)
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.IntegerField().run_validation(data))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Prefetch, Q
+from django.db.models import BooleanField, ExpressionWrapper, Prefetch, Q
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -30,7 +30,7 @@ def upload(request: Request, pk: int) -> HttpResponseBase:
     """The receipt."""
     shown = find(request, Upload, pk=pk)
     busy = shown.busy  # asked first, so that a receipt that says it is finished shows the finished rows
-    pages = Prefetch("captures", Capture.objects.visible_to(request.user).named())
+    pages: Any = Prefetch("captures", Capture.objects.visible_to(request.user).named())
     return render(
         request, "intake/upload.html", {"upload": shown, "busy": busy, "files": shown.files.prefetch_related(pages)}
     )
@@ -99,7 +99,7 @@ def _candidates(request: Request) -> list[Assignment]:
     if search := "".join(filter(str.isprintable, request.GET.get("search", ""))).strip():
         rows = rows.filter(Q(scribe__subject_id__icontains=search) | Q(scribe__identity__name__icontains=search))
     rows = rows.prefetch_related("scribe__identity", "prompt_page__document__campaign")
-    return list(rows.order_by(Q(state=AssignmentState.SUBMITTED), "id")[:CANDIDATES])
+    return list(rows.order_by(ExpressionWrapper(Q(state=AssignmentState.SUBMITTED), BooleanField()), "id")[:CANDIDATES])
 
 
 def _next_in_triage(request: Request, message: str) -> HttpResponseBase:

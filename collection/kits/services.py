@@ -19,6 +19,7 @@ from handwriting.forms.codes import new_serial
 
 MOST_PAGES = 100  # in a kit
 USUAL_PAGES = 5
+RULINGS = 25  # at least, on lined paper: as on a pad, however short the prompt
 
 
 @transaction.atomic
@@ -72,7 +73,9 @@ def issue_sheet(assignment: Assignment) -> Sheet:
     """A new serial, in place of any before it."""
     campaign = assignment.kit.campaign
     printed = layout.writing_layout(
-        cast(layout.Paper, campaign.paper_size), lined=assignment.paper == Paper.LINED, lines=campaign.lines_per_page
+        cast(layout.Paper, campaign.paper_size),
+        lined=assignment.paper == Paper.LINED,
+        lines=max(campaign.lines_per_page, RULINGS),
     )
     assignment.sheets.update(void=True)
     return Sheet.objects.create(assignment=assignment, serial=new_serial(), content=msgspec.to_builtins(printed))

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from collection.core.access import Role
 from collection.core.forms import only_visible
@@ -46,6 +46,7 @@ def kit(request: Request, pk: int) -> HttpResponseBase:
     return render(request, "kits/kit.html", context)
 
 
+@require_GET
 @for_roles(Role.COORDINATOR, Role.SCRIBE)
 def kit_pdf(request: Request, pk: int) -> HttpResponseBase:
     return printing.download(request.user, find(request, Kit, pk=pk))

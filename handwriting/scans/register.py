@@ -72,7 +72,9 @@ class _Anchors:
 
     def misses(self, to_picture: Matrix) -> NDArray[np.float64]:
         """How far, in mm, each point is from its place."""
-        return np.linalg.norm(project(np.linalg.pinv(to_picture), self.in_picture) - self.on_sheet, axis=1)
+        return np.linalg.norm(
+            project(np.asarray(np.linalg.pinv(to_picture), np.float64), self.in_picture) - self.on_sheet, axis=1
+        )
 
     def _fitted(self, freedoms: int) -> Matrix:
         """Weighted least squares, with the origin among the points so that perspective is well conditioned."""

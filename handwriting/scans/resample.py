@@ -10,6 +10,7 @@ Matrix = NDArray[np.float64]  # 3 by 3, on columns (x, y, 1)
 Points = NDArray[np.float64]  # n by 2
 
 _PAPER_SIDE = 440  # pixels along the picture when its light is measured: about 1.5 a millimetre
+_DIMMEST = 64  # of 255: brightening what is darker than this would make ink of a sensor's noise
 _LARGEST_INK = 15  # of those pixels: a dark patch wider than 10 mm is a shadow or the desk
 
 
@@ -57,4 +58,5 @@ def evenly_lit(grey: Grey) -> Grey:
     """The picture divided by the brightness of its paper, so that paper is white in a shadow too."""
     small, _ = reduced(grey, _PAPER_SIDE / max(grey.shape))
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((_LARGEST_INK, _LARGEST_INK), np.uint8))
-    return np.asarray(cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255))
+    paper = cv2.resize(paper, grey.shape[::-1])
+    return ~np.asarray(cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, _DIMMEST), scale=255), np.uint8)

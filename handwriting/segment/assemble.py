@@ -8,16 +8,23 @@ import numpy as np
 
 from handwriting.page import Finding, FindingKind, Frame, Line, Page, Prompt, Region, Word
 from handwriting.segment.align import Reading, ReadLine
-from handwriting.segment.words import ReadWord
+from handwriting.segment.confidence import confidences
 
 STRAY_LENGTH = 16.0  # spreads: a page number, circled or not, is shorter
 STRAY_INDENT = 14.0  # spreads from where the other lines start
 
 
-def new_word(read: ReadWord) -> Word:
+def new_words(lines: Sequence[ReadLine]) -> list[list[Word]]:
     """With no id or place yet."""
-    token = read.spelled.token.id if read.spelled else None
-    return Word(id="", token=token, status=read.status, confidence=round(read.confidence, 4))
+    return [
+        [
+            Word(
+                id="", token=read.spelled.token.id if read.spelled else None, status=read.status, confidence=confidence
+            )
+            for read, confidence in zip(line.words, chances, strict=True)
+        ]
+        for line, chances in zip(lines, confidences(lines), strict=True)
+    ]
 
 
 def in_reading_order(read: ReadLine, words: Sequence[Word]) -> list[Word]:

@@ -6,6 +6,7 @@ skipped, or have another word written in its place. A line starts and ends in a 
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,8 @@ Chances = NDArray[np.float64]
 # Costs are minus the natural logarithm of a weight.
 SKIPPED_WORD = 9.0
 SKIPPED_SIGN = 3.0  # scribes often leave punctuation out
-ADDED_WORD = 10.0
-WRONG_WORD = 15.0
+ADDED_WORD = 20.0
+WRONG_WORD = 30.0
 SKIPPED_LINE = 12.0
 OWN_BREAK = 4.0  # ending a line where the prompt's does not end
 SHORTEST_WORD = 3  # frames of a word that the prompt lacks
@@ -56,7 +57,7 @@ class Chain:
         """For each frame and state, the weight of all the paths that reach it from one end, less its own odds."""
         sources, targets = (self._targets, self._sources) if backwards else (self._sources, self._targets)
         weights, count = self._weights, len(self.classes)
-        reaching = np.zeros(count)
+        reaching: NDArray[Any] = np.zeros(count)
         reaching[self.gaps] = at_gaps / at_gaps.sum()
         rows = []
         for frame, row in enumerate(odds[::-1] if backwards else odds):

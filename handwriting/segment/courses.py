@@ -16,7 +16,8 @@ STRONG = 0.38  # a course must be this likely somewhere
 SWERVE = 0.33 * maps.LETTER_HEIGHT  # from one step to the next
 LAPSE = 2  # steps for which a centre may fade
 JOIN = 0.62 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
-OVERLAP = 3  # steps by which two such pieces may pass each other
+MOST_LINES = 120  # a picture of gravel has more, and no page has
+OVERLAP = 9  # steps by which two such pieces may pass each other
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Course:
     ys: list[float]
     chances: list[float]
 
-    def heights(self, xs: NDArray[np.float64], slope: float) -> NDArray[np.float64]:
+    def heights(self, xs: NDArray[np.floating], slope: float) -> NDArray[np.float64]:
         """Beyond its ends, it runs on as the page's lines do."""
         return np.interp(xs, self.xs, self.ys) + slope * (xs - xs.clip(self.xs[0], self.xs[-1]))
 
@@ -33,9 +34,14 @@ class Course:
 def find_courses(centres: Floats) -> tuple[list[Course], float]:
     """The lines' courses in no order, and their usual slope."""
     pieces = [piece for piece in _follow(centres) if max(piece.chances) > STRONG]
+    pieces = _strongest(pieces, 4 * MOST_LINES)
     run = sum((piece.xs[-1] - piece.xs[0]) ** 2 for piece in pieces)
     slope = sum((piece.ys[-1] - piece.ys[0]) * (piece.xs[-1] - piece.xs[0]) for piece in pieces) / (run + STEP**2 * 100)
-    return _joined(pieces, slope), slope
+    return _strongest(_joined(pieces, slope), MOST_LINES), slope
+
+
+def _strongest(courses: list[Course], count: int) -> list[Course]:
+    return sorted(courses, key=lambda course: -sum(course.chances))[:count]
 
 
 def _follow(centres: Floats) -> list[Course]:
@@ -75,8 +81,11 @@ def _joined(pieces: list[Course], slope: float) -> list[Course]:
     gaps, drops = (starts[None] - ends[:, None]).transpose(2, 0, 1)
     misses = np.abs(drops - slope * gaps)
     onwards = (starts[None, :, 0] > starts[:, None, 0]) & (ends[None, :, 0] > ends[:, None, 0])
+    for first, second in np.argwhere(onwards & (gaps < 0) & (gaps >= -OVERLAP * STEP) & (misses < 3 * JOIN)):
+        shared = np.arange(starts[second, 0], ends[first, 0] + 1, STEP)
+        misses[first, second] = np.abs(pieces[first].heights(shared, 0) - pieces[second].heights(shared, 0)).min()
     fitting = np.argwhere(onwards & (gaps >= -OVERLAP * STEP) & (misses < JOIN + 0.01 * gaps))
-    costs = misses + 0.15 * gaps
+    costs = misses + 0.15 * np.abs(gaps)
     following: dict[int, int] = {}
     followers = set()
     for first, second in sorted(fitting.tolist(), key=lambda pair: costs[pair[0], pair[1]]):

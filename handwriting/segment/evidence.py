@@ -55,8 +55,8 @@ class Evidence:
     @cached_property
     def any_word(self) -> Floats:
         best = self.chances[:, SCRIBBLE + 1 :].argmax(axis=1) + SCRIBBLE + 1
-        odds = (self.chances[np.arange(len(self)), best] / self.priors[best] ** PRIOR) ** TRUST
-        return np.minimum(ANY_WORD[0] * odds ** ANY_WORD[1], odds) + np.float32(FLOOR)
+        odds: Floats = (self.chances[np.arange(len(self)), best] / self.priors[best] ** PRIOR) ** TRUST
+        return np.minimum(ANY_WORD[0] * odds ** ANY_WORD[1], odds).astype(np.float32) + np.float32(FLOOR)
 
     def frames_at(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
         frames = self.strip.column_of(xs) / FRAME
@@ -66,7 +66,7 @@ class Evidence:
         return self.strip.x_of((len(self) - frames if self.backwards else frames) * FRAME)
 
     def _odds(self, classes: NDArray[np.intp]) -> Floats:
-        return (self.chances[:, classes] / self.priors[classes] ** PRIOR) ** TRUST
+        return np.asarray((self.chances[:, classes] / self.priors[classes] ** PRIOR) ** TRUST, np.float32)
 
 
 def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[Evidence]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +10,7 @@ from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
 from handwriting.segment.order import by_writing_order, trust
 from handwriting.segment.paper import DETAIL, LETTER_HEIGHT, Ink
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import LineInk
 
 CELL = maps.CELL * DETAIL  # working pixels
@@ -27,42 +27,21 @@ class FoundLine:
     baseline: NDArray[np.float64]  # points from left to right
 
 
-@dataclass
-class _Pixels:
-    xs: NDArray[np.int32]
-    ys: NDArray[np.int32]
-    pieces: NDArray[np.int32]
-    strokes: bool  # whether the pieces are strokes of digital ink, numbered in the order of writing
-
-
-def find_lines(ink: Ink) -> list[FoundLine]:
-    """From the top of the page down."""
-    points = cv2.findNonZero(ink.mask)
-    if points is None:
+def find_lines(ink: Ink, pixels: Pixels, *, strokes: bool = False) -> list[FoundLine]:
+    """From the top of the page down. With `strokes`, the pieces are those of digital ink, in the order of writing."""
+    if not pixels:
         return []
-    xs, ys = points.reshape(-1, 2).T
-    return _lines(ink, _Pixels(xs, ys, cv2.connectedComponents(ink.mask)[1][ys, xs], strokes=False))
-
-
-def find_stroke_lines(
-    ink: Ink, xs: NDArray[np.int32], ys: NDArray[np.int32], strokes: NDArray[np.int32]
-) -> list[FoundLine]:
-    return _lines(ink, _Pixels(xs, ys, strokes, strokes=True)) if len(xs) else []
-
-
-def _lines(ink: Ink, pixels: _Pixels) -> list[FoundLine]:
     courses, slope = find_courses(ink.maps[maps.CENTRE])
     courses = _downwards(courses, slope)
     while courses:
-        owners, sure = _owners(ink, pixels, courses, slope)
+        owners, pixels.sure, pixels.rivals = _owners(ink, pixels, courses, slope, strokes=strokes)
         real = _real(owners, courses, slope)
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
     lines = []
     for index, course in enumerate(courses):
-        own = np.flatnonzero(owners == index)
-        line = LineInk(pixels.xs[own], pixels.ys[own], pixels.pieces[own], sure[own], pixels.strokes)
+        line = LineInk(pixels[np.flatnonzero(owners == index)], strokes)
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
         lines.append(FoundLine(line, np.column_stack([along, heights])))
@@ -70,26 +49,28 @@ def _lines(ink: Ink, pixels: _Pixels) -> list[FoundLine]:
 
 
 def _owners(
-    ink: Ink, pixels: _Pixels, courses: list[Course], slope: float
-) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Each pixel's line, or the number of lines for none, and the chance that this is right."""
-    pieces, width, count = pixels.pieces, ink.maps.shape[2], len(courses) + 1
-    at = pixels.ys // CELL * width + pixels.xs // CELL
-    inked = np.bincount(at) > 0
-    cells, cell_of = np.flatnonzero(inked), np.cumsum(inked)[at] - 1
+    ink: Ink, pixels: Pixels, courses: list[Course], slope: float, *, strokes: bool
+) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.intp]]:
+    """Each pixel's line, or the number of lines for none; the chance that this is right; and the next likeliest line."""
+    pieces, width, count = pixels.pieces.astype(np.intp), ink.maps.shape[2], len(courses) + 1
+    # The pixels that one piece has in one cell are judged together.
+    at = (pixels.ys // CELL * width + pixels.xs // CELL).astype(np.int64)
+    groups, group_of, sizes = np.unique(at * (pieces.max() + 1) + pieces, return_inverse=True, return_counts=True)
+    cells, piece = np.divmod(groups, pieces.max() + 1)
     candidates, chances = _claims(ink, cells, courses, slope)
-    keys, size = pieces.astype(np.intp) * count, (pieces.max() + 1) * count
-    votes = np.bincount((keys + candidates[:, cell_of]).ravel(), chances[:, cell_of].ravel(), size).reshape(-1, count)
+    size = (pieces.max() + 1) * count
+    votes = np.bincount((piece * count + candidates).ravel(), (chances * sizes).ravel(), size).reshape(-1, count)
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-9)
-    if pixels.strokes:  # a pen makes no dirt
-        shares = by_writing_order(shares[:, :-1], trust(votes.sum(axis=1)))
-        return shares.argmax(axis=1)[pieces], shares.max(axis=1)[pieces]
-    best = np.take_along_axis(candidates, chances.argmax(axis=0)[None], 0)[0][cell_of]
-    top = chances.max(axis=0)[cell_of]
-    plain = np.bincount(keys + best, top > PLAIN, size).reshape(-1, count) >= CUT
+    if strokes:  # a pen makes no dirt
+        shares = np.pad(by_writing_order(shares[:, :-1], trust(votes.sum(axis=1))), ((0, 0), (0, 1)))
+    best, top = candidates[chances.argmax(axis=0), np.arange(len(groups))], chances.max(axis=0)
+    plain = np.bincount(piece * count + best, (top > PLAIN) * sizes, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
-    cut = (plain.sum(axis=1) > 1)[pieces] & plain[pieces, best]
-    return np.where(cut, best, shares.argmax(axis=1)[pieces]), np.where(cut, top, shares.max(axis=1)[pieces])
+    cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
+    owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])
+    ranked = shares[:, :-1].argsort(axis=1)[:, -2:]
+    rivals = np.where(owners == ranked[piece, -1], ranked[piece, 0], ranked[piece, -1])
+    return owners[group_of], sure[group_of], rivals[group_of]
 
 
 def _claims(
@@ -135,7 +116,7 @@ def _downwards(courses: list[Course], slope: float) -> list[Course]:
     """A short line is placed by the long one nearest to it, since a page's lines may fan out."""
 
     def level(course: Course) -> float:
-        x, y = np.mean(course.xs, keepdims=True), np.mean(course.ys)
+        x, y = np.array([np.mean(course.xs)], float), np.mean(course.ys)
         below, guide = min(((y - other.heights(x, slope)[0], other) for other in long), key=lambda pair: abs(pair[0]))
         return float(np.mean(guide.ys) - slope * np.mean(guide.xs) + below)
 

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from handwriting.page import Frame, Point
-
-Pixels = tuple[NDArray[np.int32], NDArray[np.int32]]  # xs and ys
+from handwriting.segment.pixels import Pixels
 
 MARGIN = 2  # working pixels of paper round the ink, to take in the soft edge of a stroke
 TOLERANCE = 0.7  # working pixels that a simplified edge may stray
@@ -25,7 +24,7 @@ class Outliner:
     ) -> None:
         """A working pixel p lies at origin + scale * p in the frame."""
         self._origin = np.asarray(origin)
-        places = [xs.astype(np.int64) * _TALL + ys for xs, ys in everything]
+        places = [part.xs.astype(np.int64) * _TALL + part.ys for part in everything]
         self._ink = np.sort(np.concatenate([[-2 * MARGIN * _TALL, _TALL**2], *places]))
         self._scale, self._limit = scale, (frame.width - 1, frame.height - 1)
 
@@ -34,12 +33,12 @@ class Outliner:
         if not shapes:
             return []
         pad = bridge + 2 * MARGIN
-        lefts = np.array([xs.min() for xs, _ in shapes]) - pad
-        widths = np.array([xs.max() for xs, _ in shapes]) + pad + 1 - lefts
+        lefts = np.array([shape.xs.min() for shape in shapes]) - pad
+        widths = np.array([shape.xs.max() for shape in shapes]) + pad + 1 - lefts
         starts = np.cumsum(widths) - widths
         columns = np.arange(widths.sum()) + np.repeat(lefts - starts, widths)
-        at = np.concatenate([xs + shift for (xs, _), shift in zip(shapes, starts - lefts, strict=True)])
-        rows = np.concatenate([ys for _, ys in shapes]).astype(np.int64)
+        at = np.concatenate([shape.xs + shift for shape, shift in zip(shapes, starts - lefts, strict=True)])
+        rows = np.concatenate([shape.ys for shape in shapes]).astype(np.int64)
         first, last = np.full(len(columns), _TALL), np.full(len(columns), -1)
         np.minimum.at(first, at, rows)
         np.maximum.at(last, at, rows)
@@ -70,7 +69,7 @@ class Outliner:
             upper, lower = edges
             lower[:, 1] = lower[:, 1].clip(1)
             upper[:, 1] = np.minimum(upper[:, 1], lower[:, 1] - 1)
-        return [(x, y) for x, y in upper.tolist() + lower.tolist()[::-1]]
+        return list(map(tuple, np.vstack([upper, lower[::-1]]).tolist()))
 
 
 def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDArray[np.float32]:

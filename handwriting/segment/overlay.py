@@ -43,7 +43,7 @@ def overlay_png(grey: Grey, page: Page) -> bytes:
 
 def ink_overlay_png(ink: DigitalInk, page: Page) -> bytes:
     """Each word's strokes are in its colour: red if it departs from the prompt, and magenta if it is in doubt."""
-    colours = {}
+    colours: dict[str, tuple[int, int, int]] = {}
     for row, line in enumerate(page.lines):
         for place, word in enumerate(line.words):
             colour = _warning(word, page) or _WORD_COLOURS[row % 2][place % 2]

@@ -17,11 +17,11 @@ Area = tuple[int, int, int, int]  # left, top, right, bottom
 DETAIL = 2  # working pixels to one of the page network's: strokes that do not touch are still apart
 LETTER_HEIGHT = maps.LETTER_HEIGHT * DETAIL  # working pixels
 USUAL_SIZE = 1 / 50  # a letter's height over the page's longer side: the first guess
-MOST_PIXELS = 3_000_000  # of the network's picture: 90 lines of 170 letters
+MOST_PIXELS = 2_000_000  # of the network's picture: A4 with letters 2.3 mm high
 SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
 SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
 FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
-INK = 0.3  # of the pen's darkness: a hairline is still whole
+INK = 0.42  # of the pen's darkness: a hairline is still whole
 
 
 @dataclass
@@ -35,19 +35,21 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     """`letter_height` is a first guess, in the scan's pixels."""
     page = _Page(grey, areas)
     height = letter_height or max(grey.shape) * USUAL_SIZE
+    smallest = max((grey.size / MOST_PIXELS) ** 0.5, 0.5) * maps.LETTER_HEIGHT
+    height = max(height, smallest)
     for _ in range(3):
         picture = page.picture(height)
         error = _size_error(page_maps(_busiest(picture)))
-        height *= np.exp(error)
+        height = max(height * np.exp(error), smallest)
         if abs(error) < SIZE_TOLERANCE:
             break
     for last in (False, False, True):
         dark = page.darkness(height, DETAIL)
         found = page_maps(_for_network(dark, pen := _pen(dark), DETAIL))
         error = _size_error(found)
-        if last or abs(error) < SIZE_TOLERANCE:
+        if last or abs(error) < SIZE_TOLERANCE or (error < 0 and height == smallest):
             break
-        height *= np.exp(error)
+        height = max(height * np.exp(error), smallest)
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
     writing = (cells > 0).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
@@ -69,7 +71,7 @@ class _Page:
     def darkness(self, letter_height: float, detail: int) -> Grey:
         """With letters of `letter_height` pixels at `detail` times the network's size."""
         height, width = self._shape
-        scale = min(maps.LETTER_HEIGHT / letter_height, (MOST_PIXELS / height / width) ** 0.5, 2)
+        scale = maps.LETTER_HEIGHT / letter_height
         size = max(round(width * scale), 1) * detail, max(round(height * scale), 1) * detail
         while self._halvings[-1].shape[1] >= 2 * size[0] and self._halvings[-1].shape[0] >= 2 * size[1]:
             self._halvings.append(reduced(self._halvings[-1], 0.5)[0])

@@ -18,6 +18,7 @@ from handwriting.segment.evidence import Evidence, weigh
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
 from handwriting.segment.paper import LETTER_HEIGHT, find_ink
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.scan import outlined_words
 from handwriting.segment.spelling import Spelled, spell
 from handwriting.segment.strips import LineInk
@@ -66,7 +67,7 @@ def realign_line(
     read = ReadLine(evidence, prompted_words(evidence, chain, odds, posteriors([chain], [odds], tokens)[0], tokens))
     flag_miscopied([read], tokens)
     _enforce(read, tokens, pins, boundaries)
-    outliner = Outliner([(ink.xs, ink.ys)], (scale[0], scale[1]), page.frame, origin)
+    outliner = Outliner([ink.pixels], (scale[0], scale[1]), page.frame, origin)
     words = in_reading_order(read, outlined_words([read], outliner)[0])
     before = {word.token: word for word in line.words if word.token}
     taken = {word.id for region in page.regions for other in region.lines for word in other.words}
@@ -105,12 +106,10 @@ def _ink_of(grey: Grey, page: Page, line: Line) -> tuple[LineInk, NDArray[np.flo
     )
     found = find_ink(grey[top:bottom, left:right], letter_height=height)
     corners = np.rint((outline - (left, top)) / found.scale - 0.5).astype(np.int32)
-    mask = found.mask & cv2.fillPoly(np.zeros_like(found.mask), [corners], (1,))
-    points = cv2.findNonZero(mask)
-    if points is None:
+    pixels = Pixels.of(cv2.bitwise_and(found.mask, cv2.fillPoly(np.zeros_like(found.mask), [corners], (1,))))
+    if not pixels:
         raise InputError("There is no writing inside this line's outline.")
-    xs, ys = points.reshape(-1, 2).T
-    return LineInk(xs, ys, cv2.connectedComponents(mask)[1][ys, xs]), (left, top) / to_grey, found.scale / to_grey
+    return LineInk(pixels), (left, top) / to_grey, found.scale / to_grey
 
 
 def _inside(ink: LineInk, outline: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -144,7 +143,7 @@ def _enforce(
     along = evidence.line.xs * (-1 if evidence.backwards else 1)
     for place in pins.keys() | boundaries.keys():
         if not any(word.spelled is tokens[place // 2] for word in words):
-            blank = replace(words[0], pixels=words[0].pixels[:0], status=Status.TYPO)
+            blank = replace(words[0], ink=words[0].ink[np.zeros(0, int)], status=Status.TYPO)
             words.append(replace(blank, spelled=tokens[place // 2], place=place))
     index_of = {token.token.id: 2 * index + 1 for index, token in enumerate(tokens)}
     for word in words:
@@ -153,7 +152,7 @@ def _enforce(
     ranks = {word.place: rank for rank, word in enumerate(words)}
     owners = np.zeros(len(along), np.intp)
     for rank, word in enumerate(words):
-        owners[word.pixels] = rank
+        owners[np.isin(_keys(evidence.line.pixels), _keys(word.ink))] = rank
     for place, x in boundaries.items():
         after = along >= x * (-1 if evidence.backwards else 1)
         owners = np.where(after, np.maximum(owners, ranks[place]), np.minimum(owners, max(ranks[place] - 1, 0)))
@@ -162,5 +161,9 @@ def _enforce(
         neighbours = np.where(along < np.median(along[inside]), rank - 1, rank + 1).clip(0, len(words) - 1)
         owners = np.where(inside, rank, np.where(owners == rank, neighbours, owners))
     for rank, word in enumerate(words):
-        word.pixels = np.flatnonzero(owners == rank)
-    read.words = [word for word in words if len(word.pixels)]
+        word.ink = evidence.line.pixels[owners == rank]
+    read.words = [word for word in words if word.ink]
+
+
+def _keys(pixels: Pixels) -> NDArray[np.complex128]:
+    return pixels.xs + 1j * pixels.ys

@@ -1,17 +1,20 @@
 """Find the lines and words of a scanned page."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from handwriting.page import Character, Frame, Line, Page, Prompt, Status, Word
 from handwriting.scans.decode import Grey
 from handwriting.segment.align import ReadLine, align
-from handwriting.segment.assemble import assemble, new_word
+from handwriting.segment.assemble import assemble, new_words
 from handwriting.segment.lines import find_lines
+from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
 from handwriting.segment.paper import Area, find_ink
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.words import ReadWord
 from handwriting.text.joining import positions
 
@@ -32,9 +35,10 @@ def segment_scan(
     height, width = grey.shape
     frame = frame or Frame(width, height)
     ink = find_ink(grey, areas)
-    found = find_lines(ink)
+    found = find_lines(ink, Pixels.of(ink.mask))
     reading = align([line.ink for line in found], prompt, model or load_model())
-    pixels = [(line.ink.xs, line.ink.ys) for line in found]
+    settle_marks(reading.lines)
+    pixels = [Pixels.joined([word.ink for word in line.words]) for line in reading.lines]
     outliner = Outliner(pixels, (ink.scale[0] * frame.width / width, ink.scale[1] * frame.height / height), frame)
     lines = [
         Line(
@@ -48,9 +52,8 @@ def segment_scan(
 
 
 def outlined_words(lines: Sequence[ReadLine], outliner: Outliner) -> list[list[Word]]:
-    shapes = [(line.evidence.line.xs[w.pixels], line.evidence.line.ys[w.pixels]) for line in lines for w in line.words]
-    outlines = iter(outliner.outlines(shapes, WORD_BRIDGE))
-    outlined = [[new_word(read) for read in line.words] for line in lines]
+    outlines = iter(outliner.outlines([word.ink for line in lines for word in line.words], WORD_BRIDGE))
+    outlined = new_words(lines)
     for line, words in zip(lines, outlined, strict=True):
         for read, word in zip(line.words, words, strict=True):
             word.outline = next(outlines)
@@ -66,11 +69,9 @@ def _characters(read: ReadWord, line: ReadLine, word: Word, outliner: Outliner) 
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     edges = outliner.in_frame(line.evidence.xs_at(read.edges)[:, None] * np.ones(2))[:, 0].clip(left, right).tolist()
     edges[0], edges[-1] = (right, left) if line.evidence.backwards else (left, right)
-    text, starts = read.spelled.token.text, sorted(read.spelled.letters)
-    forms, characters = positions(text), []
-    for start, stop in zip(starts, [*starts[1:], len(text)], strict=True):
-        slot = read.spelled.letters.index(start)
-        x0, x1 = sorted(edges[slot : slot + 2])
+    forms, characters = positions(read.spelled.token.text), {}
+    for start, text, sides in zip(read.spelled.letters, read.spelled.written(), pairwise(edges), strict=True):
+        x0, x1 = sorted(sides)
         box = [(x0, top), (x1, top), (x1, bottom), (x0, bottom)]
-        characters.append(Character(text=text[start:stop], position=forms[start] or "isolated", outline=box))
-    return characters
+        characters[start] = Character(text=text, position=forms[start] or "isolated", outline=box)
+    return [characters[start] for start in sorted(characters)]

@@ -1,6 +1,7 @@
 """A prompt as the aligner meets it: its tokens and their letters in the order in which they lie along a line."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from handwriting.page import Prompt, Token
 from handwriting.segment.alphabet import Alphabet, letter_forms
@@ -24,6 +25,11 @@ class Spelled:
     def is_word(self) -> bool:
         return any(character.isalnum() for character in self.token.text)
 
+    def written(self) -> list[str]:
+        """Each of its letters, with the marks that follow it in the text."""
+        stops = dict(pairwise([*sorted(self.letters), len(self.token.text)]))
+        return [self.token.text[start : stops[start]] for start in self.letters]
+
 
 def spell(prompt: Prompt, alphabet: Alphabet) -> list[Spelled]:
     spelled: list[Spelled] = []
@@ -37,7 +43,7 @@ def spell(prompt: Prompt, alphabet: Alphabet) -> list[Spelled]:
         start = 0
         for order, token in enumerate(tokens, len(spelled)):
             forms = {index: form for index, form in enumerate(letter_forms(token.text)) if form} or {0: "-"}
-            letters = sorted(forms, key=lambda index, start=start: place[start + index])  # type: ignore[misc]
+            letters = [index for _, index in sorted((place[start + index], index) for index in forms)]
             classes = [half for index in letters for half in _halves(forms[index], alphabet)[:: -1 if backwards else 1]]
             outline = "".join(forms[index][0] for index in letters)
             if token.text == CROSSED_OUT:

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from handwriting.segment.pixels import Pixels
+
 HEIGHT = 32  # pixels
 FRAME = 2  # columns that the network scores as one
 LETTER_WIDTH = 9.0  # columns to a letter or space, on average
@@ -19,11 +21,16 @@ SMOOTHING = 9.0  # spreads along the line over which its centre is averaged: abo
 class LineInk:
     """The pixels of one line, and of no other."""
 
-    xs: NDArray[np.int32]
-    ys: NDArray[np.int32]
-    pieces: NDArray[np.int32]  # pixels with the same number are joined, or are one stroke of digital ink
-    sure: NDArray[np.float64] | None = None  # the chance that each belongs to this line, where that was in question
-    strokes: bool = False  # if so the pieces are numbered in the order of writing, and are never cut
+    pixels: Pixels
+    strokes: bool = False  # if so its pieces are numbered in the order of writing, and are never cut
+
+    @property
+    def xs(self) -> NDArray[np.int32]:
+        return self.pixels.xs
+
+    @property
+    def ys(self) -> NDArray[np.int32]:
+        return self.pixels.ys
 
     def centre(self, xs: NDArray[np.int32]) -> NDArray[np.float64]:
         """The height of the middle of the ink at these columns."""

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from handwriting.ink.strokes import DigitalInk, Stroke
 from handwriting.page import Frame, Line, Page, Prompt, StrokeRange
 from handwriting.segment.align import align
-from handwriting.segment.assemble import assemble, new_word
-from handwriting.segment.lines import find_stroke_lines
+from handwriting.segment.assemble import assemble, new_words
+from handwriting.segment.lines import find_lines
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.paper import LETTER_HEIGHT, find_ink
+from handwriting.segment.pixels import Pixels
 
 MOST_PIXELS = 12_000_000
 LONGEST_SIDE = 16_000  # pixels
@@ -33,7 +34,10 @@ class Drawing:
         strokes = [stroke for stroke in ink.strokes if stroke.touching and len(stroke.values)]
         points = np.concatenate([stroke.points for stroke in strokes] or [np.zeros((1, 2))])
         extent = np.ptp(points, axis=0) + 1e-9
-        height = max(np.percentile([np.ptp(stroke.points[:, 1]) for stroke in strokes] or [0], 80), extent.max() / 500)
+        height = max(
+            np.percentile([np.ptp(stroke.points[:, 1]) for stroke in strokes] or [np.float64(0)], 80),
+            extent.max() / 500,
+        )
         scale = min(LETTER_HEIGHT / height, (MOST_PIXELS / extent.prod()) ** 0.5, LONGEST_SIDE / extent.max())
         width, height = (extent * scale + 2 * MARGIN).astype(int).tolist()
         return cls(strokes, points.min(axis=0) - MARGIN / scale, float(scale), (width, height))
@@ -57,20 +61,17 @@ def segment_ink(ink: DigitalInk, prompt: Prompt | None, *, model: Model | None =
     ys, xs = np.nonzero(numbered)
     # A stroke that later ones cover completely is still there by its first point.
     firsts = drawing.pixels(np.reshape([stroke.points[0] for stroke in drawing.strokes], (-1, 2)), seen.scale)
-    pieces = np.concatenate([numbered[ys, xs] - 1, np.arange(len(firsts))]).astype(np.int32)
-    xs, ys = (np.concatenate([part, first]).astype(np.int32) for part, first in zip((xs, ys), firsts.T, strict=True))
-    found = find_stroke_lines(seen, xs, ys, pieces)
+    pixels = Pixels.joined(
+        [Pixels.at(xs, ys, numbered[ys, xs] - 1), Pixels.at(firsts[:, 0], firsts[:, 1], np.arange(len(firsts)))]
+    )
+    found = find_lines(seen, pixels, strokes=True)
     reading = align([line.ink for line in found], prompt, model or load_model())
-
-    def ranges(numbers: NDArray[np.int32]) -> list[StrokeRange]:
-        return [StrokeRange(drawing.strokes[number].id) for number in np.unique(numbers)]
-
     lines = []
-    for line, read in zip(found, reading.lines, strict=True):
-        words = [new_word(word) for word in read.words]
+    for line, read, words in zip(found, reading.lines, new_words(reading.lines), strict=True):
         for word, read_word in zip(words, read.words, strict=True):
-            word.strokes = ranges(line.ink.pieces[read_word.pixels])
+            word.strokes = [StrokeRange(drawing.strokes[number].id) for number in np.unique(read_word.ink.pieces)]
         baseline = np.rint(line.baseline * seen.scale / drawing.scale + drawing.origin).astype(int).tolist()
-        lines.append(Line(id="", strokes=ranges(line.ink.pieces), words=words, baseline=[(x, y) for x, y in baseline]))
+        strokes = [part for word in words for part in word.strokes]
+        lines.append(Line(id="", strokes=strokes, words=words, baseline=[(x, y) for x, y in baseline]))
     width, height = np.ceil(drawing.origin + np.divide(drawing.size, drawing.scale)).astype(int).tolist()
     return assemble(Frame(max(width, 1), max(height, 1), "ink", ink.per_inch), prompt, reading, lines)

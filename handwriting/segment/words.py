@@ -11,6 +11,7 @@ from handwriting.segment.alphabet import SCRIBBLE, SPACE
 from handwriting.segment.chain import ADDED, GAP, LETTER, Chain, Chances
 from handwriting.segment.evidence import UNLEARNED, Evidence
 from handwriting.segment.order import by_writing_order, trust
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.spelling import Spelled
 
 NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
@@ -29,10 +30,10 @@ class ReadWord:
     place: int = 0
     status: Status = Status.EXTRA
     fit: float | None = None  # the logarithm, for each frame, of its letters' odds over those of any word
-    confidence: float = 0.0
-    pixels: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
     edges: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # frames at which its letters start and end
-    features: tuple = ()
+    ink: Pixels = field(default_factory=lambda: Pixels.at(*np.zeros((3, 0))))
+    disputed: float = 0.0  # the ink that it may have won or lost wrongly along the line, as a share of its own
+    cut: bool = False  # whether it shares a piece of ink with a neighbour
 
 
 def prompted_words(
@@ -68,7 +69,7 @@ def unprompted_words(evidence: Evidence) -> list[ReadWord]:
     words = []
     for run in _runs(written > 0.35):
         if len(run) > 2:
-            words.append(ReadWord(None, run, np.bincount(run, written[run], len(written))))
+            words.append(ReadWord(None, run, np.bincount(run, written[run], len(written)).astype(float)))
     return _with_ink(evidence, words)
 
 
@@ -95,7 +96,7 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     nearest = np.searchsorted(bounds, np.arange(length))
     chances = np.column_stack([word.chances for word in words])
     chances[np.arange(length), nearest] += NEAREST
-    _, pieces = np.unique(line.pieces, return_inverse=True)
+    _, pieces = np.unique(line.pixels.pieces, return_inverse=True)
     inked = np.bincount(pieces * length + evidence.anchors, minlength=(pieces.max() + 1) * length).reshape(-1, length)
     votes = inked @ chances
     shares = votes / votes.sum(axis=1, keepdims=True)
@@ -107,28 +108,17 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     claims = ((inked > 1) @ plain.astype(float) >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
     for index in np.setdiff1d(np.arange(len(words)), winners):  # a word with no piece of its own touches its neighbour
         claims[:, index] |= held[:, index] > 0.3 * held[:, index].sum()
+    claims[:, [word.spelled is None for word in words]] = False  # the tail of a long word is no word of its own
     claims[np.arange(len(winners)), winners] = True
     owners = winners[pieces]
     if not line.strokes:
         owners = np.where(claims[pieces, nearest[evidence.anchors]], nearest[evidence.anchors], owners)
-    sizes = inked.sum(axis=1)
     cut = claims.sum(axis=1) > 1
+    won = winners[:, None] == np.arange(len(words))
+    disputed = (inked.sum(axis=1) * ~cut) @ np.abs(won - shares)
     for index, word in enumerate(words):
-        word.pixels = np.flatnonzero(owners == index)
-        if not len(word.pixels):
-            continue
+        word.ink = line.pixels[np.flatnonzero(owners == index)]
+        word.disputed, word.cut = disputed[index] / max(len(word.ink), 1), bool((cut & claims[:, index]).any())
         if word.spelled is None and evidence.chances[word.frames, SCRIBBLE].mean() > CROSSED_OUT:
             word.status = Status.ERASED
-        own = winners == index
-        disputed = (sizes * np.where(own, 1 - shares[:, index], shares[:, index]))[~cut].sum() / len(word.pixels)
-        touching = sizes[cut & claims[:, index]].sum() > 0
-        astray = 0 if line.sure is None else 1 - line.sure[word.pixels].mean()
-        blurred = float((word.chances * (1 - word.chances)).clip(0).sum() / len(word.frames))
-        word.features = (disputed, touching, astray, blurred, word.fit or 0, len(word.frames))
-        word.confidence = _confidence(*word.features)
-    return [word for word in words if len(word.pixels)]
-
-
-def _confidence(disputed: float, touching: bool, astray: float, blurred: float, fit: float, frames: int) -> float:
-    logit = -1.5 - 0.8 * np.log(disputed + 0.003) - 1.5 * touching - 0.6 * np.log(astray + 0.01) + 1.0 * fit
-    return float(1 / (1 + np.exp(-logit)))
+    return [word for word in words if word.ink]

@@ -18,6 +18,7 @@ from handwriting.simulate import marks
 from handwriting.simulate.everyday import everyday_forms
 from handwriting.simulate.skeleton import LAXITIES, Skeleton, Stroke, skeleton
 from handwriting.simulate.writing import Writing
+from handwriting.text.dots import DOTS, DOTTED_BELOW
 from handwriting.text.fonts import Font, bundled_font
 from handwriting.text.joining import positions
 from handwriting.text.shaping import Glyph, shape
@@ -182,13 +183,13 @@ class Hand:
     def _loose(self, character: str, letter: _Letter, matrix: Stroke, place: Stroke, body: Stroke) -> list[Stroke]:
         random = self._random
         loose = [stroke @ matrix + place for stroke in letter.shape.loose]
-        dotted = len(letter.indices) == 1 and character in marks.DOTS and (letter.needs_dots or bool(loose))
+        dotted = len(letter.indices) == 1 and character in DOTS and (letter.needs_dots or bool(loose))
         if not (loose or dotted) or (character in marks.OFTEN_BARE and random.random() < 0.25 * self._wild):
             return []
         stray = (random.normal(0, self._wild, 2) * (0.14, 0.07)).astype(np.float32)
         if not dotted:
             return [stroke + stray * character.isalpha() for stroke in loose]
-        side = 1 if character in marks.DOTTED_BELOW else -1
+        side = 1 if character in DOTTED_BELOW else -1
         if loose:
             centre = np.mean([stroke.mean(axis=0) for stroke in loose], axis=0)
         else:
@@ -196,7 +197,7 @@ class Hand:
             centre = np.array([body[:, 0].mean(), edge + side * 0.22], np.float32)
         centre += stray + np.array([0, side * self._dot_distance * random.uniform(0.4, 1.6)], np.float32)
         joined = random.random() < self._joins_dots
-        return [dot + centre for dot in marks.dots(marks.DOTS[character], self._mark_size, random, joined=joined)]
+        return [dot + centre for dot in marks.dots(DOTS[character], self._mark_size, random, joined=joined)]
 
     def _accents(self, text: str, letter: _Letter, body: Stroke) -> list[Stroke]:
         index = letter.indices[0]

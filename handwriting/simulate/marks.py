@@ -10,9 +10,7 @@ from numpy.random import Generator
 
 from handwriting.simulate.skeleton import Stroke
 
-DOTS = {letter: count for count, letters in ((1, "بجخذزضظغفن"), (2, "تقية"), (3, "ثشپچژ")) for letter in letters}
 LOOPED = "وؤمفق"
-DOTTED_BELOW = "بجيپچ"
 OFTEN_BARE = "أإآةي"  # hands often leave out their hamza or dots
 BELOW = "\u0655\u0323\u0327\u0328\u0650\u064d"
 

@@ -73,7 +73,7 @@ def photographed(grey: Grey, *, dpi: float, seed: int) -> Worn:
     camera = _camera(sheet.size, size, random)
     optics = _blurred(sheet.grey, 0.4 * sheet.size[1] / longer)  # or the warp would alias
     sheet = sheet.showing(optics).moved(camera, size, f"photo {longer} px", outside=int(random.integers(40, 190)))
-    lit = np.asarray(cv2.multiply(sheet.grey, _light(size, random), scale=1 / 255))
+    lit = np.asarray(cv2.multiply(sheet.grey, _light(size, random), scale=1 / 255), np.uint8)
     soft = _blurred(lit, random.uniform(0.5, 1.1) * longer / 1600)
     return sheet.showing(_compressed(_noisy(soft, random, 4), random))
 

@@ -6,7 +6,7 @@ start from their widths and the gaps between words.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -22,6 +22,7 @@ from handwriting.segment.chain import ADDED, Chain, posteriors
 from handwriting.segment.evidence import weigh
 from handwriting.segment.model import Model
 from handwriting.segment.paper import find_ink
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.spelling import spell
 from handwriting.segment.strips import LineInk
 from handwriting.text.prompts import prompt_from_text
@@ -48,11 +49,10 @@ class Example:
 def example(grey: Grey, text: str) -> Example:
     if len(text) > MOST_LETTERS:
         raise InputError("The text is over %(limit)s characters, which is more than one line.", limit=MOST_LETTERS)
-    points = cv2.findNonZero(find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).mask)
-    if points is None:
+    pixels = Pixels.of(find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).mask)
+    if not pixels:
         raise InputError("No writing was found in this image.")
-    xs, ys = points.reshape(-1, 2).T
-    return Example(LineInk(xs, ys, xs), prompt_from_text(text))
+    return Example(LineInk(pixels), prompt_from_text(text))
 
 
 def adapt(model: Model, examples: Sequence[Example], *, steps: int, seed: int) -> bytes:
@@ -67,7 +67,7 @@ def adapt(model: Model, examples: Sequence[Example], *, steps: int, seed: int) -
     load_weights(network, model.data)
     steps = max(steps // ROUNDS, 2)
     for number in range(1, ROUNDS + 1):
-        turns = np.resize(random.permutation(len(examples)), SAMPLES_A_STEP * steps)
+        turns = np.resize(random.permutation(len(examples)), SAMPLES_A_STEP * steps).tolist()
         aligned = (
             _labelled(examples[turn], model, alphabet, random) for turn in tqdm(turns, f"Round {number} of {ROUNDS}")
         )
@@ -84,7 +84,7 @@ def adapt(model: Model, examples: Sequence[Example], *, steps: int, seed: int) -
 def _labelled(one: Example, model: Model, alphabet: Alphabet, random: Generator) -> LineSample | None:
     tokens = spell(one.prompt, model.alphabet)
     slanted = (one.ink.xs + random.normal(0, 0.12) * one.ink.offsets).astype(np.int32)
-    ink = LineInk(slanted, one.ink.ys, one.ink.pieces)
+    ink = LineInk(replace(one.ink.pixels, xs=slanted))
     letters = sum(len(token.letters) + 1 for token in tokens) * np.exp(random.normal(0, 0.1))
     evidence = weigh([ink], round(letters), model)[0].turned(one.prompt.direction)
     everything = range(len(tokens))

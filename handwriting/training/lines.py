@@ -8,6 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from handwriting.segment.alphabet import SCRIBBLE, SPACE, Alphabet, letter_forms
+from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, make_strip, strip_length
 from handwriting.simulate.babble import babble
 from handwriting.simulate.writing import Writing
@@ -38,7 +39,7 @@ def line_sample(hands: Hands, alphabet: Alphabet, random: Generator) -> LineSamp
     writing = hand.write(text, "rtl" if arabic else "ltr", crossed_out=crossed)
     line, owners, spans = _inked(writing, len(text), random)
     spread = line.spread * np.exp(random.normal(0, 0.12))
-    stretch = LETTER_WIDTH * np.exp(random.normal(0, 0.15)) * np.count_nonzero([*forms, *text.split()[1:]])
+    stretch = LETTER_WIDTH * np.exp(random.normal(0, 0.15)) * sum(map(bool, [*forms, *text.split()[1:]]))
     strip = make_strip(line, spread, float(np.clip(stretch / (strip_length(line, spread) + 1), 0.55, 1.8)))
     frames = strip.column_of(spans.ravel()).reshape(-1, 2) / FRAME
     halves = [None if form is None else alphabet.left_half(form) for form in forms]
@@ -63,9 +64,9 @@ def _inked(writing: Writing, length: int, random: Generator) -> tuple[LineInk, N
     if random.random() < 0.25:  # a faint pen, whose strokes break up
         blots = cv2.resize(random.random((canvas.shape[0] // 4, canvas.shape[1] // 4), np.float32), canvas.shape[::-1])
         canvas[blots < random.uniform(0.1, 0.33)] = 0
-    xs, ys = cv2.findNonZero(canvas).reshape(-1, 2).T
+    xs, ys = np.asarray(cv2.findNonZero(canvas), np.int32).reshape(-1, 2).T
     owners = np.minimum(canvas[ys, xs].astype(np.intp) - 1, length)
-    return LineInk(xs, ys, xs), owners, np.vstack([(writing.spans + 2) * size, (np.nan, np.nan)])
+    return LineInk(Pixels.at(xs, ys, xs)), owners, np.vstack([(writing.spans + 2) * size, (np.nan, np.nan)])
 
 
 def _classes(

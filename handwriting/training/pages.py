@@ -155,7 +155,7 @@ def _rulings(
         cv2.circle(canvas, centre, int(height * FINE * random.uniform(0.35, 0.7)), (255,), int(random.choice([-1, 2])))
     specks = random.integers(0, _FINE_SHAPE, (int(random.exponential(60) * (random.random() < 0.3)), 2))
     canvas[specks[:, 0], specks[:, 1]] = 255
-    return _shrunk(canvas) / 255
+    return _shrunk(canvas) / np.float32(255)
 
 
 def _desk(random: Generator) -> Picture:

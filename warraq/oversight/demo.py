@@ -63,7 +63,9 @@ def build_once() -> None:
         text = (Path(__file__).parent / "texts" / f"{name}.txt").read_bytes()
         add_document(manager, campaign, file=ContentFile(text, f"{name}.txt"), partition=partition)
     demo = _Demo(manager, coordinator, reviewer, campaign)
-    for step in tqdm([demo.first_scribe, demo.unexposed_scribe, demo.late_scribe], "Building the demo", leave=False):
+    for step in tqdm(
+        [demo.first_scribe, demo.unexposed_scribe, demo.late_scribe], "Building the demo", leave=False, disable=None
+    ):
         step(north)
     demo.other_site(south)
     make_release(manager, campaign=campaign)
