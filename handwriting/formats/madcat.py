@@ -37,11 +37,10 @@ def madcat_xml(page: Page, document: Document) -> bytes:
             element.set("prompt_line", str(finding.prompt_line + 1))
         if finding.line:
             element.set("zone", finding.line)
-    etree.indent(root, " ")
-    for polygon in root.iter("polygon"):
-        polygon.text = None
-        for point in polygon:
-            point.tail = None
+    for element in root.iter("madcat", "doc", "image", "page", "zone", "content", "section", "segment"):
+        element.text = "\n"
+        for child in element:
+            child.tail = "\n"
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
@@ -82,9 +81,9 @@ def _add_zone(parent: etree._Element, line: Line, words: list[Word]) -> None:
 
 
 def _add_polygon(parent: etree._Element, outline: Sequence[Point]) -> None:
-    polygon = etree.SubElement(parent, "polygon")
-    for x, y in _with_area(outline):
-        etree.SubElement(polygon, "point", x=str(x), y=str(y))
+    """A page has some 10,000 points, and parsing them is four times faster than making each."""
+    points = "".join([f'<point x="{x:d}" y="{y:d}"/>' for x, y in _with_area(outline)])
+    parent.append(etree.fromstring(f"<polygon>{points}</polygon>"))
 
 
 def _with_area(outline: Sequence[Point]) -> Sequence[Point]:

@@ -72,7 +72,7 @@ class Evidence:
 def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[Evidence]:
     """`letters` is how many letters and spaces the lines should hold in all, if that is known."""
     usual = float(np.median(np.repeat([line.spread for line in lines], [len(line.xs) // 50 + 1 for line in lines])))
-    shares = [(length := np.ptp(line.xs) / usual) / (length + OWN_SIZE) for line in lines]
+    shares = [float(np.ptp(line.xs) / (np.ptp(line.xs) + OWN_SIZE * usual)) for line in lines]
     spreads = [line.spread**share * usual ** (1 - share) for line, share in zip(lines, shares, strict=True)]
     length = sum(map(strip_length, lines, spreads)) + 1
     stretch = float(np.clip(LETTER_WIDTH * letters / length, *STRETCH)) if letters else 1.0

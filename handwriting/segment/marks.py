@@ -5,6 +5,7 @@ Between crowded lines, a dot's place does not say whose it is. Once the words ar
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,14 +27,16 @@ SUREST = 0.995  # the network is never surer than this
 
 
 @dataclass
-class _Mark:
-    line: int
-    word: ReadWord
-    piece: int
-    x: float
-    y: float
-    dots: int
-    chances: dict[int, float]  # of its own line and of the likeliest other
+class _Marks:
+    """A page's small loose pieces, with one entry for each in every field."""
+
+    words: list[ReadWord]
+    pieces: NDArray[np.int32]
+    middles: NDArray[np.float64]
+    dots: NDArray[np.intp]
+    lines: NDArray[np.intp]
+    rivals: NDArray[np.intp]
+    sure: NDArray[np.float64]
 
 
 @dataclass
@@ -48,47 +51,51 @@ class _Needs:
 
 def settle_marks(lines: Sequence[ReadLine]) -> None:
     """The likeliest pairs of a mark and a letter are made first. A mark that no letter needs stays where it is."""
-    needs = [_needs(line) for line in lines]
-    marks = [mark for index, line in enumerate(lines) for mark in _marks(index, line)]
+    if not lines:
+        return
+    marks, needs = _marks(lines), [_needs(line) for line in lines]
     pairs = []
-    for number, mark in enumerate(marks):
-        for index, chance in mark.chances.items():
-            side = np.sign(mark.y - lines[index].evidence.line.centre(np.array([int(mark.x)]))[0])
-            scores = NEEDED + PLACE * np.log(chance) - ((needs[index].xs - mark.x) / (DRIFT * LETTER_HEIGHT)) ** 2 / 2
-            better = (needs[index].sides == side) & (scores > PLACE * np.log(mark.chances[mark.line]))
-            pairs += [(-scores[need], number, index, need) for need in np.flatnonzero(better).tolist()]
+    for index, (line, need) in enumerate(zip(lines, needs, strict=True)):
+        near = np.flatnonzero((marks.lines == index) | (marks.rivals == index))
+        xs, ys = marks.middles[near].T
+        sides = np.sign(ys - line.evidence.line.centre(xs.astype(np.int32)))
+        chances = np.where(marks.lines[near] == index, marks.sure[near], 1 - marks.sure[near])
+        scores = (
+            NEEDED + PLACE * np.log(chances)[:, None] - ((need.xs - xs[:, None]) / (DRIFT * LETTER_HEIGHT)) ** 2 / 2
+        )
+        better = (need.sides == sides[:, None]) & (scores > PLACE * np.log(marks.sure[near])[:, None])
+        rows, columns = np.nonzero(better)
+        pairs += zip((-scores[better]).tolist(), near[rows].tolist(), repeat(index), columns.tolist(), strict=False)
     settled = set()
-    for _, number, index, need in sorted(pairs):
-        if number not in settled and needs[index].dots[need] > 0:
-            settled.add(number)
-            needs[index].dots[need] -= marks[number].dots
-            _give(marks[number], needs[index].words[need])
+    for _, mark, index, letter in sorted(pairs):
+        if mark not in settled and needs[index].dots[letter] > 0:
+            settled.add(mark)
+            needs[index].dots[letter] -= marks.dots[mark]
+            _give(marks.pieces[mark], marks.words[mark], needs[index].words[letter])
 
 
-def _give(mark: _Mark, word: ReadWord) -> None:
-    own = mark.word.ink.pieces == mark.piece
-    if word is not mark.word and not own.all():
-        word.ink, mark.word.ink = Pixels.joined([word.ink, mark.word.ink[own]]), mark.word.ink[~own]
+def _give(piece: int, giver: ReadWord, taker: ReadWord) -> None:
+    if giver is not taker and not (own := giver.ink.pieces == piece).all():
+        taker.ink, giver.ink = Pixels.joined([taker.ink, giver.ink[own]]), giver.ink[~own]
 
 
-def _marks(index: int, line: ReadLine) -> list[_Mark]:
-    marks = []
-    for word in line.words:
-        ink = word.ink
-        order = ink.pieces.argsort(kind="stable")
-        starts = np.flatnonzero(np.diff(ink.pieces[order], prepend=-1))
-        points = np.column_stack([ink.xs[order], ink.ys[order]])
-        low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
-        sizes, middles = (high - low) / LETTER_HEIGHT, (high + low) / 2
-        offsets = np.abs(middles[:, 1] - line.evidence.line.centre(middles[:, 0].astype(np.int32))) / LETTER_HEIGHT
-        for piece in np.flatnonzero((sizes < LARGEST).all(axis=1) & (offsets > OFF_CENTRE)).tolist():
-            first = order[starts[piece]]
-            sure = min(float(ink.sure[first]), SUREST)
-            chances = {int(ink.rivals[first]): 1 - sure, index: sure}
-            dots = 3 if sizes[piece, 0] > DASH else 1
-            x, y = middles[piece]
-            marks.append(_Mark(index, word, int(ink.pieces[first]), x, y, dots, chances))
-    return marks
+def _marks(lines: Sequence[ReadLine]) -> _Marks:
+    words = [word for line in lines for word in line.words]
+    ink = Pixels.joined([word.ink for word in words])
+    order = ink.pieces.argsort(kind="stable")
+    starts = np.flatnonzero(np.diff(ink.pieces[order], prepend=-1))
+    word_of = np.repeat(np.arange(len(words)), [len(word.ink) for word in words])
+    table = np.column_stack([ink.xs, ink.ys, word_of])[order]
+    low, high = np.minimum.reduceat(table, starts), np.maximum.reduceat(table, starts)
+    sizes, middles = (high - low)[:, :2] / LETTER_HEIGHT, (high + low)[:, :2] / 2
+    owners = np.repeat(np.arange(len(lines)), [len(line.words) for line in lines])[low[:, 2]]
+    centres = np.array([line.evidence.line.centre(middles[:, 0].astype(np.int32)) for line in lines])
+    off_centre = np.abs(middles[:, 1] - centres[owners, np.arange(len(owners))]) > OFF_CENTRE * LETTER_HEIGHT
+    kept = (sizes < LARGEST).all(axis=1) & off_centre & (low[:, 2] == high[:, 2])
+    first = ink[order[starts[kept]]]
+    dots = np.where(sizes[kept, 0] > DASH, 3, 1)
+    held_by = [words[index] for index in low[kept, 2]]
+    return _Marks(held_by, first.pieces, middles[kept], dots, owners[kept], first.rivals, first.sure.clip(0.01, SUREST))
 
 
 def _needs(line: ReadLine) -> _Needs:

@@ -5,6 +5,7 @@ every outline is a simple polygon. All of a page's bands are worked out together
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -51,25 +52,24 @@ class Outliner:
         above = self._ink[np.searchsorted(self._ink, columns * _TALL + first) - 1] - columns * _TALL
         below = self._ink[np.searchsorted(self._ink, columns * _TALL + last, "right")] - columns * _TALL
         top, bottom = _edge(first, above, bridge), 1 - _edge(-last, -below, bridge)
-        spans = (slice(start + pad - 1, start + width - pad + 1) for start, width in zip(starts, widths, strict=True))
-        return [self._polygon(columns[span], top[span], bottom[span]) for span in spans]
+        upper, lower = (self.in_frame(np.column_stack([columns + 0.5, edge])) for edge in (top, bottom))
+        lower[:, 1] = lower[:, 1].clip(1)
+        upper[:, 1] = np.minimum(upper[:, 1], lower[:, 1] - 1)
+        spans = zip((starts + pad - 1).tolist(), (starts + widths - pad + 1).tolist(), strict=True)
+        return [self._polygon(upper[start:stop], lower[start:stop]) for start, stop in spans]
 
     def in_frame(self, points: NDArray[np.float64]) -> NDArray[np.int32]:
-        return np.clip(self._origin + points * self._scale, 0, self._limit).astype(np.int32)
+        return np.minimum(np.maximum(self._origin + points * self._scale, 0), self._limit).astype(np.int32)
 
-    def _polygon(
-        self, columns: NDArray[np.int64], top: NDArray[np.float32], bottom: NDArray[np.float32]
-    ) -> list[Point]:
-        edges = [self.in_frame(np.column_stack([columns + 0.5, edge])) for edge in (top, bottom)]
-        distinct = np.diff(edges[0][:, 0], prepend=-1) > 0
-        edges = [edge[distinct] for edge in edges]
-        upper, lower = (cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges)
-        xs = edges[0][:, 0]
-        if (np.interp(xs, *upper.T) >= np.interp(xs, *lower.T)).any():
-            upper, lower = edges
-            lower[:, 1] = lower[:, 1].clip(1)
-            upper[:, 1] = np.minimum(upper[:, 1], lower[:, 1] - 1)
-        return list(map(tuple, np.vstack([upper, lower[::-1]]).tolist()))
+    def _polygon(self, upper: NDArray[np.int32], lower: NDArray[np.int32]) -> list[Point]:
+        xs = upper[:, 0]
+        distinct = np.append(True, xs[1:] > xs[:-1])
+        edges = [upper[distinct], lower[distinct]]
+        simple = [cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges]
+        apart = (np.interp(xs, *simple[0].T) < np.interp(xs, *simple[1].T)).all()
+        top, bottom = simple if apart else edges
+        corners: list[Any] = top.tolist() + bottom[::-1].tolist()
+        return list(map(tuple, corners))
 
 
 def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDArray[np.float32]:

@@ -57,7 +57,7 @@ def prompted_words(
             words.append(word)
         else:
             added = (median == place) & (groups[:, group + ADDED] > groups[:, group + GAP])
-            for run in _runs(added):
+            for run in _runs(added) if added.any() else ():
                 near = (every >= run[0] - 2) & (every <= run[-1] + 2)
                 words.append(ReadWord(None, run, groups[:, group + ADDED] * near, place))
     return _with_ink(evidence, words)

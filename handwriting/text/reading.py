@@ -9,7 +9,7 @@ from handwriting.errors import InputError
 MAX_BYTES = 50_000_000  # twenty times the text of a 2,500-page campaign
 
 # Left to choose among all code pages, the detector takes a short Arabic file for Cyrillic or Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256", "cp1252"]
 
 _ROW_BREAK = regex.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # The two joiners stay, since Persian, Urdu and Hindi spell with them, but not as a word of their own.
@@ -23,7 +23,7 @@ _BINARY = regex.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x08\x0e-\x19]")
 
 
 def read_text(data: bytes) -> str:
-    """The cleaned text of a plain text file in UTF-8, UTF-16 or Windows-1256."""
+    """The cleaned text of a plain text file in UTF-8, UTF-16, Windows-1256 or Windows-1252."""
     from charset_normalizer import from_bytes
 
     if len(data) > MAX_BYTES:

@@ -79,3 +79,8 @@ def test_a_table_reads_alike_however_it_was_saved(table):
 def test_a_cell_that_spills_over_is_refused():
     with pytest.raises(InputError, match="Row 2 has more cells"):
         read_table("file,text\na.png,one, two", ["file", "text"])
+
+
+def test_french_from_windows_is_not_taken_for_arabic():
+    text = "À l'été, Éloïse est allée à l'école où son frère étudiait déjà."
+    assert read_text(text.encode("cp1252")) == text
