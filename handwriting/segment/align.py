@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handwriting.errors import InputError
 from handwriting.page import Direction, Prompt, Status
-from handwriting.segment.chain import Chain, posteriors
+from handwriting.segment.chain import Chain, Chances, posteriors
 from handwriting.segment.evidence import UNLEARNED, Evidence, best_guess, weigh
 from handwriting.segment.locate import locate
 from handwriting.segment.model import Model
@@ -26,6 +27,7 @@ RECOGNISED = 0.3  # the share of written words that must fit the prompt, for the
 class ReadLine:
     evidence: Evidence
     words: list[ReadWord]  # as they lie along the line
+    expected: tuple[NDArray[np.intp], Chances] | None = None  # each state's class, and its chance in each frame
 
 
 @dataclass
@@ -82,7 +84,10 @@ def _prompted(
     chains = [Chain(tokens, window) for window in locate(guesses, lengths, tokens)]
     odds = [line.odds(chain.classes) for line, chain in zip(lines, chains, strict=True)]
     parts = zip(lines, chains, odds, posteriors(chains, odds, tokens), strict=True)
-    return [ReadLine(part[0], prompted_words(*part, tokens)) for part in parts]
+    return [
+        ReadLine(line, prompted_words(line, chain, own, chances, tokens), (chain.classes, chances) if learned else None)
+        for line, chain, own, chances in parts
+    ]
 
 
 def flag_miscopied(lines: Sequence[ReadLine], tokens: Sequence[Spelled]) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from handwriting.page import Direction
 from handwriting.segment.alphabet import SCRIBBLE, SPACE, Alphabet
 from handwriting.segment.model import Floats, Model
-from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, make_strip, strip_length
+from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, strip_length
 
 UNLEARNED, ANYTHING = -2, -1  # beside the network's classes: a letter that it never learned, and any word at all
 
@@ -76,7 +76,7 @@ def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[E
     spreads = [line.spread**share * usual ** (1 - share) for line, share in zip(lines, shares, strict=True)]
     length = sum(map(strip_length, lines, spreads)) + 1
     stretch = float(np.clip(LETTER_WIDTH * letters / length, *STRETCH)) if letters else 1.0
-    return [_weigh(line, make_strip(line, spread, stretch), model) for line, spread in zip(lines, spreads, strict=True)]
+    return [_weigh(line, Strip(line, spread, stretch), model) for line, spread in zip(lines, spreads, strict=True)]
 
 
 def _weigh(line: LineInk, strip: Strip, model: Model) -> Evidence:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from handwriting.segment import maps
 from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
-from handwriting.segment.order import by_writing_order, trust
+from handwriting.segment.order import BETWEEN_LINES, by_writing_order
 from handwriting.segment.paper import DETAIL, LETTER_HEIGHT, Ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import LineInk
@@ -34,14 +34,14 @@ def find_lines(ink: Ink, pixels: Pixels, *, strokes: bool = False) -> list[Found
     courses, slope = find_courses(ink.maps[maps.CENTRE])
     courses = _downwards(courses, slope)
     while courses:
-        owners, pixels.sure, pixels.rivals = _owners(ink, pixels, courses, slope, strokes=strokes)
+        owners, judged = _owners(ink, pixels, courses, slope, strokes=strokes)
         real = _real(owners, courses, slope)
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
     lines = []
     for index, course in enumerate(courses):
-        line = LineInk(pixels[np.flatnonzero(owners == index)], strokes)
+        line = LineInk(judged[np.flatnonzero(owners == index)], strokes)
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
         lines.append(FoundLine(line, np.column_stack([along, heights])))
@@ -50,8 +50,8 @@ def find_lines(ink: Ink, pixels: Pixels, *, strokes: bool = False) -> list[Found
 
 def _owners(
     ink: Ink, pixels: Pixels, courses: list[Course], slope: float, *, strokes: bool
-) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.intp]]:
-    """Each pixel's line, or the number of lines for none; the chance that this is right; and the next likeliest line."""
+) -> tuple[NDArray[np.intp], Pixels]:
+    """Each pixel's line, or the number of lines for none. Each part of a piece that is cut becomes a piece."""
     pieces, width, count = pixels.pieces.astype(np.intp), ink.maps.shape[2], len(courses) + 1
     # The pixels that one piece has in one cell are judged together.
     at = (pixels.ys // CELL * width + pixels.xs // CELL).astype(np.int64)
@@ -62,7 +62,7 @@ def _owners(
     votes = np.bincount((piece * count + candidates).ravel(), (chances * sizes).ravel(), size).reshape(-1, count)
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-9)
     if strokes:  # a pen makes no dirt
-        shares = np.pad(by_writing_order(shares[:, :-1], trust(votes.sum(axis=1))), ((0, 0), (0, 1)))
+        shares = np.pad(by_writing_order(shares[:, :-1], pixels, pieces, BETWEEN_LINES), ((0, 0), (0, 1)))
     best, top = candidates[chances.argmax(axis=0), np.arange(len(groups))], chances.max(axis=0)
     plain = np.bincount(piece * count + best, (top > PLAIN) * sizes, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
@@ -70,7 +70,10 @@ def _owners(
     owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])
     ranked = shares[:, :-1].argsort(axis=1)[:, -2:]
     rivals = np.where(owners == ranked[piece, -1], ranked[piece, 0], ranked[piece, -1])
-    return owners[group_of], sure[group_of], rivals[group_of]
+    parts = piece if strokes else np.unique(piece * count + owners, return_inverse=True)[1]
+    return owners[group_of], Pixels(
+        pixels.xs, pixels.ys, parts[group_of].astype(np.int32), sure[group_of], rivals[group_of]
+    )
 
 
 def _claims(

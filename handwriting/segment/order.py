@@ -3,33 +3,54 @@
 import numpy as np
 from numpy.typing import NDArray
 
-# Costs are minus the natural logarithm of a chance.
-ONWARDS = 1.5  # of moving to the next word or line
-ELSEWHERE = 3.5  # of any other move, such as going back for a dot
+from handwriting.segment.paper import LETTER_HEIGHT
+from handwriting.segment.pixels import Pixels
+
+# Costs are minus the logarithm of a chance: of moving on to the next owner, and of any other move.
+BETWEEN_WORDS = (1.5, 3.5)
+BETWEEN_LINES = (4.0, 8.0)
+CLINGING = 6.0  # more, for a mark that is made just after the letters beside it: no word starts with one
+MARK = 0.6 * LETTER_HEIGHT  # a mark's greatest height; it may be half as wide again
+BESIDE = 1.3 * LETTER_HEIGHT
+RECENT = 4  # strokes
+FLOOR = 0.002  # the chance of an owner that no pixel votes for
 
 
-def by_writing_order(shares: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For strokes in the order of writing, the chance of each owner, given how much of each stroke votes for it.
+def by_writing_order(
+    shares: NDArray[np.float64], pixels: Pixels, strokes: NDArray[np.intp], costs: tuple[float, float]
+) -> NDArray[np.float64]:
+    """The chance of each owner for each stroke, given the share of its pixels that vote for it.
 
-    `weights` say how far each stroke's votes are trusted: a dot's place says less than a letter's.
+    `strokes` numbers each pixel's stroke from 0, in the order of writing.
     """
     count = shares.shape[1]
-    moves = np.full((count, count), np.exp(-ELSEWHERE))
-    moves[np.arange(count - 1), np.arange(1, count)] = np.exp(-ONWARDS)
-    np.fill_diagonal(moves, 1)
-    odds = (shares + 0.002) ** weights[:, None]
+    moves = np.full((count, count), np.exp(-costs[1]))
+    moves[np.arange(count - 1), np.arange(1, count)] = np.exp(-costs[0])
+    np.fill_diagonal(moves, 0)
+    free, held = (moves * factor + np.eye(count) for factor in (1, np.exp(-CLINGING)))
+    arrivals = [held if clings else free for clings in _clinging(pixels, strokes)]
+    sizes = np.bincount(strokes)
+    trust = np.clip(2 * np.sqrt(sizes / np.percentile(sizes, 70)), 0.8, 3)  # a dot's place says less than a letter's
+    odds = (shares + FLOOR) ** trust[:, None]
     chances, carried = np.empty_like(odds), np.ones(count)
     for stroke, row in enumerate(odds):
-        chances[stroke] = carried * row / (carried @ row)
-        carried = chances[stroke] @ moves
+        carried = (carried @ arrivals[stroke]) * row
+        chances[stroke] = carried = carried / carried.sum()
     carried = np.ones(count)
     for stroke in reversed(range(len(odds))):
         chances[stroke] *= carried
-        carried = moves @ (carried * odds[stroke])
+        carried = arrivals[stroke] @ (carried * odds[stroke])
         carried /= carried.sum()
     return chances / chances.sum(axis=1, keepdims=True)
 
 
-def trust(sizes: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From the strokes' amounts of ink."""
-    return np.clip(np.sqrt(sizes / np.percentile(sizes, 70)) * 2, 0.8, 3)
+def _clinging(pixels: Pixels, strokes: NDArray[np.intp]) -> NDArray[np.bool_]:
+    order = strokes.argsort(kind="stable")
+    points, starts = np.column_stack([pixels.xs, pixels.ys])[order], np.flatnonzero(np.diff(strokes[order], prepend=-1))
+    low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+    small = (high - low < (1.5 * MARK, MARK)).all(axis=1)
+    clinging = np.zeros(len(starts), bool)
+    for back in range(1, RECENT + 1):
+        apart = np.maximum(low[back:] - high[:-back], low[:-back] - high[back:]).max(axis=1, initial=0)
+        clinging[back:] |= small[back:] & ~small[:-back] & (apart < BESIDE)
+    return clinging

@@ -15,6 +15,7 @@ from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
 from handwriting.segment.paper import Area, find_ink
 from handwriting.segment.pixels import Pixels
+from handwriting.segment.reread import reread
 from handwriting.segment.words import ReadWord
 from handwriting.text.joining import positions
 
@@ -33,10 +34,11 @@ def segment_scan(
 ) -> Page:
     """Coordinates are in `frame`, of which `grey` may be a smaller copy. `areas` are in the pixels of `grey`."""
     height, width = grey.shape
-    frame = frame or Frame(width, height)
+    frame, model = frame or Frame(width, height), model or load_model()
     ink = find_ink(grey, areas)
     found = find_lines(ink, Pixels.of(ink.mask))
-    reading = align([line.ink for line in found], prompt, model or load_model())
+    reading = align([line.ink for line in found], prompt, model)
+    reread(reading.lines, model)
     settle_marks(reading.lines)
     pixels = [Pixels.joined([word.ink for word in line.words]) for line in reading.lines]
     outliner = Outliner(pixels, (ink.scale[0] * frame.width / width, ink.scale[1] * frame.height / height), frame)

@@ -62,12 +62,27 @@ class LineInk:
         return self.ys.mean() + slope * (every - columns.mean()) + sway
 
 
-@dataclass
 class Strip:
-    image: NDArray[np.float32]  # 1 on ink
-    left: int  # the page's column at which `columns` starts
-    columns: NDArray[np.float64]  # for each column of the page, its place in the strip
-    rows: NDArray[np.float64]  # for each pixel of the line, its row in the strip
+    def __init__(self, line: LineInk, spread: float, stretch: float = 1.0) -> None:
+        self._down = HEIGHT / SPREADS / spread
+        self._across = self._down * stretch
+        self.left = int(line.xs.min())  # the page's column at which `columns` starts
+        self.columns = _columns(line, self._across) + REACH  # for each column of the page, its place in the strip
+        self.rows = self._rows(line.offsets)  # for each pixel of the line
+        self.image = self.drawn(line.xs, line.offsets)
+
+    def drawn(self, xs: NDArray[np.int32], offsets: NDArray[np.float64]) -> NDArray[np.float32]:
+        """A picture of these pixels, with 1 on ink. `offsets` are from the line's centre."""
+        width = -(-int(self.columns[-1] + REACH + 2) // FRAME) * FRAME
+        x, y = self.columns.take(xs - self.left, mode="clip"), self._rows(offsets)
+        column, row = x.astype(np.intp), y.astype(np.intp)
+        right, down, at = x - column, y - row, row * width + column
+        image = np.bincount(
+            np.concatenate([at, at + 1, at + width, at + width + 1]),
+            np.concatenate([(1 - down) * (1 - right), (1 - down) * right, down * (1 - right), down * right]),
+            HEIGHT * width,
+        )
+        return np.minimum(image * self._down * self._across, 1).astype(np.float32).reshape(HEIGHT, width)
 
     def column_of(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.interp(xs - self.left, np.arange(len(self.columns)), self.columns)
@@ -75,28 +90,13 @@ class Strip:
     def x_of(self, columns: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.interp(columns, self.columns, np.arange(len(self.columns))) + self.left
 
+    def _rows(self, offsets: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.clip(offsets * self._down + HEIGHT / 2 - 0.5, 0, HEIGHT - 1.001)
+
 
 def strip_length(line: LineInk, spread: float) -> float:
     """In columns, if the writing is not stretched."""
     return float(_columns(line, HEIGHT / SPREADS / spread)[-1])
-
-
-def make_strip(line: LineInk, spread: float, stretch: float = 1.0) -> Strip:
-    down = HEIGHT / SPREADS / spread
-    columns, left = _columns(line, down * stretch) + REACH, int(line.xs.min())
-    width = -(-int(columns[-1] + REACH + 2) // FRAME) * FRAME
-    x, y = columns[line.xs - left], np.clip(line.offsets * down + HEIGHT / 2 - 0.5, 0, HEIGHT - 1.001)
-    column, row = x.astype(np.intp), y.astype(np.intp)
-    rightwards, downwards, at = x - column, y - row, row * width + column
-    shares = [(1 - downwards) * (1 - rightwards), (1 - downwards) * rightwards, downwards * (1 - rightwards)]
-    image = np.bincount(
-        np.concatenate([at, at + 1, at + width, at + width + 1]),
-        np.concatenate([*shares, downwards * rightwards]),
-        HEIGHT * width,
-    )
-    return Strip(
-        np.minimum(image * down * down * stretch, 1).astype(np.float32).reshape(HEIGHT, width), left, columns, y
-    )
 
 
 def _columns(line: LineInk, across: float) -> NDArray[np.float64]:

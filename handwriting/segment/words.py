@@ -10,7 +10,7 @@ from handwriting.page import Status
 from handwriting.segment.alphabet import SCRIBBLE, SPACE
 from handwriting.segment.chain import ADDED, GAP, LETTER, Chain, Chances
 from handwriting.segment.evidence import UNLEARNED, Evidence
-from handwriting.segment.order import by_writing_order, trust
+from handwriting.segment.order import BETWEEN_WORDS, by_writing_order
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.spelling import Spelled
 
@@ -101,7 +101,7 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     votes = inked @ chances
     shares = votes / votes.sum(axis=1, keepdims=True)
     if line.strokes:
-        shares = by_writing_order(shares, trust(inked.sum(axis=1)))
+        shares = by_writing_order(shares, line.pixels, pieces, BETWEEN_WORDS)
     winners = shares.argmax(axis=1)
     plain = chances > PLAIN
     held = inked @ plain.astype(float)

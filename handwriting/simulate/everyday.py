@@ -1,4 +1,4 @@
-"""Arabic letter forms of everyday writing, from a table of pen paths. Lengths are in heights of an alef, with y down."""
+"""Arabic letter forms of everyday writing, from a table of pen paths. Lengths are in alefs, with y down."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from handwriting.segment.alphabet import SCRIBBLE, SPACE, Alphabet, letter_forms
 from handwriting.segment.pixels import Pixels
-from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, make_strip, strip_length
+from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, strip_length
 from handwriting.simulate.babble import babble
 from handwriting.simulate.writing import Writing
 from handwriting.training.hands import Hands
@@ -40,7 +40,7 @@ def line_sample(hands: Hands, alphabet: Alphabet, random: Generator) -> LineSamp
     line, owners, spans = _inked(writing, len(text), random)
     spread = line.spread * np.exp(random.normal(0, 0.12))
     stretch = LETTER_WIDTH * np.exp(random.normal(0, 0.15)) * sum(map(bool, [*forms, *text.split()[1:]]))
-    strip = make_strip(line, spread, float(np.clip(stretch / (strip_length(line, spread) + 1), 0.55, 1.8)))
+    strip = Strip(line, spread, float(np.clip(stretch / (strip_length(line, spread) + 1), 0.55, 1.8)))
     frames = strip.column_of(spans.ravel()).reshape(-1, 2) / FRAME
     halves = [None if form is None else alphabet.left_half(form) for form in forms]
     classes = _classes(text, halves, frames, crossed, strip.image.shape[1] // FRAME)
