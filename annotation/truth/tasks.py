@@ -9,7 +9,9 @@ from collection.core.audit import move, record
 from collection.core.jobs import job
 from collection.intake import images
 from collection.intake.models import Capture, CaptureState
+from collection.intake.services import lock, send_to_triage
 from collection.kits.models import Sheet
+from handwriting.errors import Message
 from handwriting.page import Frame
 from handwriting.scans.register import straighten, writing_areas
 from handwriting.segment.scan import VERSION, segment_scan
@@ -17,7 +19,15 @@ from handwriting.segment.scan import VERSION, segment_scan
 LONGEST_SIDE = 2400  # pixels, about 200 dpi on A4: all that the segmenter can use
 
 
-@job("truth.segment")
+@transaction.atomic
+def _give_up(capture_id: int) -> None:
+    capture = lock(Capture(pk=capture_id))
+    if capture.state == CaptureState.MATCHED:
+        reason = Message("Finding this page's words failed several times. Attach it again, or scan it again.")
+        send_to_triage(None, capture, reason)
+
+
+@job("truth.segment", given_up=_give_up)
 def segment(capture_id: int) -> None:
     """Find a matched page's lines and words, and align them with its prompt."""
     capture = Capture.objects.select_related("original", "sheet__assignment__prompt_page").get(pk=capture_id)

@@ -62,11 +62,16 @@ def detach(user: User, capture: Capture) -> Capture:
     """Undo a match, for a page that is under the wrong assignment or the wrong way up."""
     require(user, Role.COORDINATOR, Role.REVIEWER)
     capture = lock(capture, user)
+    send_to_triage(user, capture, Message("A person took this page from its assignment."))
+    return capture
+
+
+def send_to_triage(user: User | None, capture: Capture, reason: Message) -> None:
+    """The caller holds the lock."""
     assignment = capture.assignment
-    _unmatch(user, capture, "detached", Message("A person took this page from its assignment."))
+    _unmatch(user, capture, "detached", reason)
     if assignment and not assignment.captures.filter(state__in=UNDECIDED).exists():
         move(user, assignment, "withdrawn")
-    return capture
 
 
 @transaction.atomic
@@ -99,7 +104,7 @@ def lock(capture: Capture, user: User | None = None) -> Capture:
     return capture
 
 
-def _unmatch(user: User, capture: Capture, event: str, reason: Message) -> None:
+def _unmatch(user: User | None, capture: Capture, event: str, reason: Message) -> None:
     was = capture.assignment_id
     capture.sheet = capture.assignment = capture.image = None
     capture.reason = msgspec.to_builtins(reason)

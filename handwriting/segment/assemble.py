@@ -11,6 +11,7 @@ from handwriting.segment.align import Reading, ReadLine
 from handwriting.segment.confidence import confidences
 
 STRAY_LENGTH = 16.0  # spreads: a page number, circled or not, is shorter
+SMALL_PRINT = 0.5  # of the writing's size
 STRAY_INDENT = 14.0  # spreads from where the other lines start
 
 
@@ -53,7 +54,7 @@ def assemble(frame: Frame, prompt: Prompt | None, reading: Reading, lines: Seque
 
 
 def _strays(reading: Reading) -> list[bool]:
-    """A short line that holds nothing of the prompt, away from where lines start, is a page number or a blot."""
+    """Lines that hold nothing of the prompt, and are small print, or are short and away from where lines start."""
     inks = [line.evidence.line for line in reading.lines]
     if not inks:
         return []
@@ -62,7 +63,7 @@ def _strays(reading: Reading) -> list[bool]:
     starts = np.array([ink.xs.max() if reading.direction == "rtl" else ink.xs.min() for ink in inks])
     indents = np.abs(starts - np.median(np.repeat(starts, weights))) / spread
     return [
-        bool(np.ptp(ink.xs) < STRAY_LENGTH * spread and indent > STRAY_INDENT)
+        bool(ink.spread < SMALL_PRINT * spread or (np.ptp(ink.xs) < STRAY_LENGTH * spread and indent > STRAY_INDENT))
         and not any(word.spelled for word in line.words)
         for line, ink, indent in zip(reading.lines, inks, indents, strict=True)
     ]

@@ -11,6 +11,7 @@ from handwriting.scans.decode import Grey
 from handwriting.scans.resample import evenly_lit, reduced
 from handwriting.segment import maps
 from handwriting.segment.model import Floats, page_maps
+from handwriting.segment.pixels import Pixels
 
 Area = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -22,11 +23,13 @@ SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the w
 SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
 FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
 INK = 0.42  # of the pen's darkness: a hairline is still whole
+LETTER = 0.05  # square letter heights of ink in the smallest letter
+STRAYING = (0.7, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
 
 
 @dataclass
 class Ink:
-    mask: NDArray[np.uint8]  # 1 on handwriting, in working pixels
+    pixels: Pixels  # of handwriting, at the working size
     maps: Floats
     scale: tuple[float, float]  # the scan's pixels to a working pixel, across and down
 
@@ -54,7 +57,18 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     writing = (cells > 0).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
     mask = (dark > INK * pen) & writing[: dark.shape[0], : dark.shape[1]]
-    return Ink(mask, found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]))
+    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]))
+
+
+def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
+    """The smaller a piece is, the nearer it must be to a letter."""
+    pixels, cell = Pixels.of(mask), maps.CELL * DETAIL
+    sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
+    rows, columns = pixels.ys // cell, pixels.xs // cell
+    paper = np.ones(np.array(mask.shape) // cell + 1, np.uint8)
+    paper[rows[sizes >= LETTER], columns[sizes >= LETTER]] = 0
+    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * cell / LETTER_HEIGHT
+    return pixels[distances <= np.interp(sizes, (0, LETTER), STRAYING)]
 
 
 class _Page:

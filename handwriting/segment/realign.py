@@ -59,7 +59,7 @@ def realign_line(
     for constraint in constraints:
         place = places[constraint.token]
         if isinstance(constraint, Pin):
-            pins[place] = _inside(ink, (np.array(constraint.outline) - origin) / scale)
+            pins[place] = _inside(ink.pixels, (np.array(constraint.outline) - origin) / scale)
             _pin(odds, chain, evidence, place, pins[place])
         else:
             boundaries[place] = (constraint.x - origin[0]) / scale[0]
@@ -105,23 +105,21 @@ def _ink_of(grey: Grey, page: Page, line: Line) -> tuple[LineInk, NDArray[np.flo
         (outline.max(axis=0) + height).astype(int),
     )
     found = find_ink(grey[top:bottom, left:right], letter_height=height)
-    corners = np.rint((outline - (left, top)) / found.scale - 0.5).astype(np.int32)
-    pixels = Pixels.of(cv2.bitwise_and(found.mask, cv2.fillPoly(np.zeros_like(found.mask), [corners], (1,))))
+    pixels = found.pixels[_inside(found.pixels, (outline - (left, top)) / found.scale)]
     if not pixels:
         raise InputError("There is no writing inside this line's outline.")
     return LineInk(pixels), (left, top) / to_grey, found.scale / to_grey
 
 
-def _inside(ink: LineInk, outline: NDArray[np.float64]) -> NDArray[np.bool_]:
-    canvas = np.zeros((ink.ys.max() + 1, ink.xs.max() + 1), np.uint8)
-    inside = cv2.fillPoly(canvas, [np.rint(outline - 0.5).astype(np.int32)], (1,))[ink.ys, ink.xs] > 0
-    if not inside.any():
-        raise InputError("A word was pinned to a place that holds none of this line's ink.")
-    return inside
+def _inside(pixels: Pixels, outline: NDArray[np.float64]) -> NDArray[np.bool_]:
+    canvas = np.zeros((pixels.ys.max(initial=0) + 1, pixels.xs.max(initial=0) + 1), np.uint8)
+    return np.asarray(cv2.fillPoly(canvas, [np.rint(outline - 0.5).astype(np.int32)], (1,))[pixels.ys, pixels.xs] > 0)
 
 
 def _pin(odds: Chances, chain: Chain, evidence: Evidence, place: int, inside: NDArray[np.bool_]) -> None:
     xs = evidence.line.xs[inside]
+    if not len(xs):
+        raise InputError("A word was pinned to a place that holds none of this line's ink.")
     first, last = np.sort(evidence.frames_at(np.percentile(xs, [10, 90])))
     frames = np.arange(len(odds))[:, None]
     odds[(frames >= int(first)) & (frames <= last) & (chain.places != place)] *= FORBIDDEN

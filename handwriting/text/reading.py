@@ -6,7 +6,7 @@ import regex
 
 from handwriting.errors import InputError
 
-MAX_BYTES = 50_000_000  # twenty times the text of a 2,500-page campaign
+MAX_BYTES = 10_000_000  # four times the text of a 2,500-page campaign
 
 # Left to choose among all code pages, the detector takes a short Arabic file for Cyrillic or Chinese.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256", "cp1252"]

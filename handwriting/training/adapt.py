@@ -22,7 +22,6 @@ from handwriting.segment.chain import ADDED, Chain, posteriors
 from handwriting.segment.evidence import weigh
 from handwriting.segment.model import Model
 from handwriting.segment.paper import find_ink
-from handwriting.segment.pixels import Pixels
 from handwriting.segment.spelling import spell
 from handwriting.segment.strips import LineInk
 from handwriting.text.prompts import prompt_from_text
@@ -49,7 +48,7 @@ class Example:
 def example(grey: Grey, text: str) -> Example:
     if len(text) > MOST_LETTERS:
         raise InputError("The text is over %(limit)s characters, which is more than one line.", limit=MOST_LETTERS)
-    pixels = Pixels.of(find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).mask)
+    pixels = find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).pixels
     if not pixels:
         raise InputError("No writing was found in this image.")
     return Example(LineInk(pixels), prompt_from_text(text))

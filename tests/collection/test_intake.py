@@ -102,3 +102,11 @@ def test_a_page_whose_job_gave_up_is_marked_and_recovers_on_a_retry(world, monke
     jobs.retry(world.coordinator, Job.objects.get(state="failed"))
     world.work()
     assert fresh(capture).state == "ready"
+
+
+def test_a_page_that_cannot_be_segmented_goes_to_triage(world, monkeypatch):
+    monkeypatch.setattr(jobs, "ATTEMPTS", 1)
+    monkeypatch.setattr("annotation.truth.tasks.segment_scan", lambda *arguments, **options: 1 / 0)
+    assignment = world.assign()[0]
+    (capture,) = world.upload(world.written(assignment))
+    assert (capture.state, fresh(assignment).state, world.last_upload.busy) == ("unmatched", "assigned", False)
