@@ -20,7 +20,9 @@ from handwriting.segment.words import MISCOPIED, ReadWord, prompted_words, unpro
 MOST_TOKENS = 2000  # in a page's prompt: four times what a small hand fits on A4
 MOST_LETTERS = 20_000
 MISJUDGED = 1.35  # if letters turn out this many times wider or narrower than was assumed, the page is read again
-RECOGNISED = 0.3  # the share of written words that must fit the prompt, for the page to be of that prompt
+FITTING = -0.3  # a word of a better fit is recognised
+RECOGNISED = 0.4  # the share of the writing that must be, for the page to be of that prompt
+BY_CHANCE = 0.1  # the share of words that fit any prompt
 
 
 @dataclass
@@ -55,10 +57,13 @@ def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model) -> Read
     if not learned:
         return Reading(read, prompt.direction)
     # The scribe may have copied only part of the prompt, or more than it, and then the strips were stretched amiss.
-    if _share_recognised(read) < RECOGNISED or not 1 / MISJUDGED < _letter_width(read) / LETTER_WIDTH < MISJUDGED:
+    if (
+        _share_recognised(read, len(tokens)) < RECOGNISED
+        or not 1 / MISJUDGED < _letter_width(read) / LETTER_WIDTH < MISJUDGED
+    ):
         again = _prompted(weigh(lines, None, model), tokens, prompt.direction, model, learned=True)
-        read = max(read, again, key=_share_recognised)
-    if _share_recognised(read) < RECOGNISED and sum(len(line.words) for line in read) > 3:
+        read = max(read, again, key=lambda reading: _share_recognised(reading, len(tokens)))
+    if _share_recognised(read, len(tokens)) < RECOGNISED and sum(len(line.words) for line in read) > 3:
         return Reading(
             [ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True
         )
@@ -108,11 +113,13 @@ def flag_miscopied(lines: Sequence[ReadLine], tokens: Sequence[Spelled]) -> None
                 word.status = Status.TYPO
 
 
-def _share_recognised(lines: Sequence[ReadLine]) -> float:
-    """Of the written words or of the placed ones, so that a page with more on it than its prompt still counts."""
+def _share_recognised(lines: Sequence[ReadLine], tokens: int) -> float:
+    """Of the lines that were matched at all, so that a page with more on it than its prompt still counts."""
     words = [word for line in lines if any(word.spelled for word in line.words) for word in line.words]
-    frames = sum(len(word.frames) for word in words)
-    return sum(len(word.frames) for word in words if (word.fit or 0) > 0) / max(frames, 1)
+    fitting = [word for word in words if word.fit is not None and word.fit > FITTING]
+    if len(fitting) <= BY_CHANCE * min(tokens, sum(len(line.words) for line in lines)):
+        return 0
+    return sum(len(word.frames) for word in fitting) / sum(len(word.frames) for word in words)
 
 
 def _letter_width(lines: Sequence[ReadLine]) -> float:

@@ -18,12 +18,12 @@ from handwriting.segment.spelling import Spelled
 Chances = NDArray[np.float64]
 
 # Costs are minus the natural logarithm of a weight.
-SKIPPED_WORD = 9.0
-SKIPPED_SIGN = 3.0  # scribes often leave punctuation out
+SKIPPED_WORD = 18.0
+SKIPPED_SIGN = 6.0  # scribes often leave punctuation out
 ADDED_WORD = 20.0
 WRONG_WORD = 30.0
-SKIPPED_LINE = 12.0
-OWN_BREAK = 4.0  # ending a line where the prompt's does not end
+SKIPPED_LINE = 20.0
+OWN_BREAK = 10.0  # ending a line where the prompt's does not end
 SHORTEST_WORD = 3  # frames of a word that the prompt lacks
 RESCALE = 8  # frames between normalisations, which keep the products within a float's range
 

@@ -15,9 +15,11 @@ FAINTEST = 0.16  # the least chance of a centre that is followed
 STRONG = 0.38  # a course must be this likely somewhere
 SWERVE = 0.33 * maps.LETTER_HEIGHT  # from one step to the next
 LAPSE = 2  # steps for which a centre may fade
-JOIN = 0.62 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
+JOIN = 0.75 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
+NEAREST = 0.85 * maps.LETTER_HEIGHT  # that two lines come to each other, on average
+BESIDE = 1.5 * maps.LETTER_HEIGHT  # beyond a course's end
 MOST_LINES = 120  # a picture of gravel has more, and no page has
-OVERLAP = 9  # steps by which two such pieces may pass each other
+OVERLAP = 16  # steps by which two such pieces may pass each other
 
 
 @dataclass
@@ -37,11 +39,28 @@ def find_courses(centres: Floats) -> tuple[list[Course], float]:
     pieces = _strongest(pieces, 4 * MOST_LINES)
     run = sum((piece.xs[-1] - piece.xs[0]) ** 2 for piece in pieces)
     slope = sum((piece.ys[-1] - piece.ys[0]) * (piece.xs[-1] - piece.xs[0]) for piece in pieces) / (run + STEP**2 * 100)
-    return _strongest(_joined(pieces, slope), MOST_LINES), slope
+    return _merged(_strongest(_joined(pieces, slope), MOST_LINES), slope), slope
 
 
 def _strongest(courses: list[Course], count: int) -> list[Course]:
     return sorted(courses, key=lambda course: -sum(course.chances))[:count]
+
+
+def _merged(courses: list[Course], slope: float) -> list[Course]:
+    """Where a course runs along a stronger one, they are one line, and the stronger gives its height."""
+    kept: list[Course] = []
+    for course in courses:
+        xs = np.array(course.xs)
+        for other in kept:
+            beside = (xs > other.xs[0] - BESIDE) & (xs < other.xs[-1] + BESIDE)
+            if beside.any() and np.abs(other.heights(xs, slope) - course.ys)[beside].mean() < NEAREST:
+                before, after = np.searchsorted(xs, other.xs[0]), np.searchsorted(xs, other.xs[-1], "right")
+                for own, more in zip(vars(other).values(), vars(course).values(), strict=True):
+                    own[:] = more[:before] + own + more[after:]
+                break
+        else:
+            kept.append(course)
+    return kept
 
 
 def _follow(centres: Floats) -> list[Course]:

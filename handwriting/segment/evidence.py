@@ -16,8 +16,8 @@ UNLEARNED, ANYTHING = -2, -1  # beside the network's classes: a letter that it n
 
 STRETCH = (0.6, 1.7)  # the narrowest and widest that hands are, for their height
 OWN_SIZE = 25  # spreads of length at which a line's own size counts as much as the page's
-TRUST = 0.6  # the power of a frame's odds: neighbouring frames see the same ink, and real hands are not simulated ones
-PRIOR = 0.8  # the power of how common a class is, by which its probability is divided
+TRUST = 0.5  # the power of a frame's odds: neighbouring frames see the same ink, and real hands are not simulated ones
+PRIOR = 0.85  # the power of how common a class is, by which its probability is divided
 FLOOR = 0.05  # the odds of any class in any frame
 GAP_IN_WORD = 0.04  # the share of a space's odds that a letter has, since PAWs may stand far apart
 ANY_WORD = (0.9, 0.5)  # the odds of unknown writing: this times the best letter's odds to this power

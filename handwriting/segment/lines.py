@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from handwriting.page import Direction
 from handwriting.segment import maps
 from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
@@ -18,6 +19,10 @@ OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end a
 UNCLAIMED = 0.002  # ink that no line wants more than this is dirt
 PLAIN = 0.75  # a pixel is plainly a line's if its chance is higher
 CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
+# In letter heights:
+TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
+SHORT, INDENT = 4.0, 5.0  # a course this short, and this far from where its neighbour starts...
+SQUEEZED = 1.7  # ...is part of that neighbour, if it is this near
 LEAST_INK = 0.16 * LETTER_HEIGHT**2  # working pixels in a line: about one letter
 
 
@@ -27,7 +32,7 @@ class FoundLine:
     baseline: NDArray[np.float64]  # points from left to right
 
 
-def find_lines(ink: Ink, pixels: Pixels, *, strokes: bool = False) -> list[FoundLine]:
+def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes: bool = False) -> list[FoundLine]:
     """From the top of the page down. With `strokes`, the pieces are those of digital ink, in the order of writing."""
     if not pixels:
         return []
@@ -35,7 +40,7 @@ def find_lines(ink: Ink, pixels: Pixels, *, strokes: bool = False) -> list[Found
     courses = _downwards(courses, slope)
     while courses:
         owners, judged = _owners(ink, pixels, courses, slope, strokes=strokes)
-        real = _real(owners, courses, slope)
+        real = _real(owners, courses, slope, direction)
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
@@ -102,16 +107,22 @@ def _claims(
     return np.vstack([lines, np.full(len(cells), len(courses))]), claims / claims.sum(axis=0)
 
 
-def _real(owners: NDArray[np.intp], courses: list[Course], slope: float) -> NDArray[np.bool_]:
-    """A course is no line if it won little ink, or is a short one along another's dots or tails."""
+def _real(
+    owners: NDArray[np.intp], courses: list[Course], slope: float, direction: Direction | None
+) -> NDArray[np.bool_]:
+    """A course is no line if it won little ink, or runs along another's dots, its tails or a word squeezed under it."""
     real = np.bincount(owners, minlength=len(courses) + 1)[:-1] >= LEAST_INK
     weights = [sum(course.chances) for course in courses]
+    ends = {"ltr": [0], "rtl": [-1], None: [0, -1]}[direction]
     for index, course in enumerate(courses):
         along = np.array(course.xs)
         for other, weight in zip(courses, weights, strict=True):
             if weight > 3 * weights[index] and other.xs[0] - OVERRUN < along.mean() < other.xs[-1] + OVERRUN:
                 apart = np.abs(other.heights(along, slope) - course.ys).mean() / maps.LETTER_HEIGHT
-                real[index] &= apart > (0.75 if len(along) > 6 else 1.0)
+                indent = min(abs(course.xs[end] - other.xs[end]) for end in ends) / maps.LETTER_HEIGHT
+                length = np.ptp(along) / maps.LETTER_HEIGHT
+                squeezed = length < SHORT and indent > INDENT and apart < SQUEEZED
+                real[index] &= not (squeezed or (length < TAIL[0] and apart < TAIL[1]))
     return real
 
 

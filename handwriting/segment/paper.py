@@ -22,9 +22,10 @@ MOST_PIXELS = 2_000_000  # of the network's picture: A4 with letters 2.3 mm high
 SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
 SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
 FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
-INK = 0.42  # of the pen's darkness: a hairline is still whole
-LETTER = 0.05  # square letter heights of ink in the smallest letter
-STRAYING = (0.7, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
+INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and what is darker always is
+WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
+LETTER = 0.04  # square letter heights of ink in the smallest letter
+STRAYING = (0.9, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
 
 
 @dataclass
@@ -54,20 +55,27 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
             break
         height = max(height * np.exp(error), smallest)
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
-    writing = (cells > 0).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
+    writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
-    mask = (dark > INK * pen) & writing[: dark.shape[0], : dark.shape[1]]
+    mask = _strokes(dark, pen) & writing[: dark.shape[0], : dark.shape[1]]
     return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]))
 
 
+def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
+    """A stroke is cut at half its own darkness, so that a hairline stays whole and heavy strokes stay apart."""
+    half = np.clip(cv2.dilate(dark, np.ones((5, 5), np.uint8)) >> 1, np.uint8(INK[0] * pen), np.uint8(INK[1] * pen))
+    return np.asarray(dark > half).view(np.uint8)
+
+
 def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
-    """The smaller a piece is, the nearer it must be to a letter."""
+    """The smaller a piece is, the nearer it must be to a letter, or to as much ink in the crumbs of a faint stroke."""
     pixels, cell = Pixels.of(mask), maps.CELL * DETAIL
-    sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
-    rows, columns = pixels.ys // cell, pixels.xs // cell
-    paper = np.ones(np.array(mask.shape) // cell + 1, np.uint8)
-    paper[rows[sizes >= LETTER], columns[sizes >= LETTER]] = 0
+    rows, columns, shape = pixels.ys // cell, pixels.xs // cell, (len(mask) // cell + 1, mask.shape[1] // cell + 1)
+    ink = np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape) / LETTER_HEIGHT**2
+    around = cv2.boxFilter(ink, -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    paper = ((around < LETTER) | (ink == 0)).view(np.uint8)
     distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * cell / LETTER_HEIGHT
+    sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
     return pixels[distances <= np.interp(sizes, (0, LETTER), STRAYING)]
 
 

@@ -36,7 +36,7 @@ def segment_scan(
     height, width = grey.shape
     frame, model = frame or Frame(width, height), model or load_model()
     ink = find_ink(grey, areas)
-    found = find_lines(ink, ink.pixels)
+    found = find_lines(ink, ink.pixels, prompt.direction if prompt else None)
     reading = align([line.ink for line in found], prompt, model)
     reread(reading.lines, model)
     settle_marks(reading.lines)

@@ -64,7 +64,7 @@ def segment_ink(ink: DigitalInk, prompt: Prompt | None, *, model: Model | None =
     pixels = Pixels.joined(
         [Pixels.at(xs, ys, numbered[ys, xs] - 1), Pixels.at(firsts[:, 0], firsts[:, 1], np.arange(len(firsts)))]
     )
-    found = find_lines(seen, pixels, strokes=True)
+    found = find_lines(seen, pixels, prompt.direction if prompt else None, strokes=True)
     reading = align([line.ink for line in found], prompt, model or load_model())
     lines = []
     for line, read, words in zip(found, reading.lines, new_words(reading.lines), strict=True):

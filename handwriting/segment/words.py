@@ -18,7 +18,7 @@ NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
 PLAIN = 0.85  # a frame is plainly a word's if its chance is higher
 CUT_FRAMES = 3  # a piece is cut if this many frames of it are plainly another word's...
 CUT_SHARE = 0.22  # ...and hold this share of that word's ink
-MISCOPIED = -0.6  # the fit under which a word is not the prompt's
+MISCOPIED = -0.85  # the fit under which a word is not the prompt's
 CROSSED_OUT = 0.5  # the average chance of a scribble, over a word that is crossed out
 
 
