@@ -91,7 +91,7 @@ class Word(Placed, kw_only=True):
     token: str | None = None
     written: str | None = None  # only where a person has read something other than the token's text
     status: Status = Status.OK
-    confidence: float = 1.0  # the chance that both the place and the text are right
+    confidence: float = 1.0  # the chance that it has the right ink
     vouched_by: Literal["machine", "person"] = "machine"
     characters: list[Character] = []
 

@@ -17,6 +17,7 @@ SWERVE = 0.33 * maps.LETTER_HEIGHT  # from one step to the next
 LAPSE = 2  # steps for which a centre may fade
 JOIN = 0.75 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
 NEAREST = 0.85 * maps.LETTER_HEIGHT  # that two lines come to each other, on average
+STEP_ASIDE = 1.1 * maps.LETTER_HEIGHT  # the same, where one mostly goes on from where the other ends
 BESIDE = 1.5 * maps.LETTER_HEIGHT  # beyond a course's end
 MOST_LINES = 120  # a picture of gravel has more, and no page has
 OVERLAP = 16  # steps by which two such pieces may pass each other
@@ -53,7 +54,8 @@ def _merged(courses: list[Course], slope: float) -> list[Course]:
         xs = np.array(course.xs)
         for other in kept:
             beside = (xs > other.xs[0] - BESIDE) & (xs < other.xs[-1] + BESIDE)
-            if beside.any() and np.abs(other.heights(xs, slope) - course.ys)[beside].mean() < NEAREST:
+            nearest = NEAREST if beside.mean() > 0.6 else STEP_ASIDE
+            if beside.any() and np.abs(other.heights(xs, slope) - course.ys)[beside].mean() < nearest:
                 before, after = np.searchsorted(xs, other.xs[0]), np.searchsorted(xs, other.xs[-1], "right")
                 for own, more in zip(vars(other).values(), vars(course).values(), strict=True):
                     own[:] = more[:before] + own + more[after:]

@@ -16,13 +16,17 @@ from handwriting.segment.strips import LineInk
 
 CELL = maps.CELL * DETAIL  # working pixels
 OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end at which a full stop may still lie
-UNCLAIMED = 0.002  # ink that no line wants more than this is dirt
-PLAIN = 0.75  # a pixel is plainly a line's if its chance is higher
+UNCLAIMED = 0.0001  # ink that no line wants more than this is dirt
+ON_CENTRE = (1.5, 0.25)  # a line's own claim on its centre, and the letter heights over which that fades
+PULL = 1.0  # what a claim's logarithm loses for each square letter height from the centre
+ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
+PLAIN = 0.78  # a pixel is plainly a line's if its chance is higher
 CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
 # In letter heights:
 TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
 SHORT, INDENT = 4.0, 5.0  # a course this short, and this far from where its neighbour starts...
 SQUEEZED = 1.7  # ...is part of that neighbour, if it is this near
+THIN = 0.3  # of the ink that the page's lines have for their length
 LEAST_INK = 0.16 * LETTER_HEIGHT**2  # working pixels in a line: about one letter
 
 
@@ -101,8 +105,12 @@ def _claims(
     lower, share = np.divmod((place + 1).clip(0, maps.OFFSET_COUNT + 1), 1)
     lower, every = lower.astype(np.intp), np.arange(len(cells))
     claims = bins[lower, every] * (1 - share) + bins[lower + 1, every] * share
-    claims += 0.05 * np.exp(-np.abs(heights[lines, columns] - ys) / (0.6 * maps.LETTER_HEIGHT))
-    claims *= ((ranks >= 0) & (ranks < len(courses))) / (1 + (beyond[lines, columns] / maps.LETTER_HEIGHT) ** 2)
+    # Real ink keeps nearer to its line than simulated ink does, so nearness counts beyond what the network says.
+    apart = np.abs(heights[lines, columns] - ys) / maps.LETTER_HEIGHT
+    claims = (claims + ON_CENTRE[0] * np.exp(-apart / ON_CENTRE[1])) * np.exp(-PULL * apart.clip(max=2) ** 2)
+    standing = np.clip([sum(course.chances) / ESTABLISHED for course in courses], 0, 1)
+    claims *= standing[lines] * ((ranks >= 0) & (ranks < len(courses)))
+    claims /= 1 + (beyond[lines, columns] / maps.LETTER_HEIGHT) ** 2
     claims = np.vstack([claims, np.full(len(cells), UNCLAIMED)])
     return np.vstack([lines, np.full(len(cells), len(courses))]), claims / claims.sum(axis=0)
 
@@ -111,7 +119,9 @@ def _real(
     owners: NDArray[np.intp], courses: list[Course], slope: float, direction: Direction | None
 ) -> NDArray[np.bool_]:
     """A course is no line if it won little ink, or runs along another's dots, its tails or a word squeezed under it."""
-    real = np.bincount(owners, minlength=len(courses) + 1)[:-1] >= LEAST_INK
+    won = np.bincount(owners, minlength=len(courses) + 1)[:-1]
+    lengths = np.array([len(course.xs) for course in courses])
+    real = (won >= LEAST_INK) & (won / lengths >= THIN * won.sum() / lengths.sum())
     weights = [sum(course.chances) for course in courses]
     ends = {"ltr": [0], "rtl": [-1], None: [0, -1]}[direction]
     for index, course in enumerate(courses):

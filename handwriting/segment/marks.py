@@ -19,9 +19,11 @@ from handwriting.text.dots import loose_marks
 # Lengths are in letter heights, and scores are logarithms of odds.
 LARGEST = (1.2, 0.75)  # a mark's width and height
 OFF_CENTRE = 0.2  # a mark lies at least this far from the middle of its line
+UPRIGHT = 0.3  # a slender piece this tall is an alef or a comma
 DASH = 0.3  # a mark this wide is two dots, or three
-DRIFT = 0.42  # how far a mark usually is from the middle of its letter, along the line
-NEEDED = 2.0  # for a mark that some letter is still without
+DRIFT = 0.36  # how far a mark usually is from the middle of its letter, along the line
+NEEDED = 2.8  # for a mark that some letter is still without
+ACROSS = 2.0  # against taking it from the word beside
 PLACE = 1.0  # the weight of what the page network thinks
 SUREST = 0.995  # the network is never surer than this
 
@@ -33,6 +35,7 @@ class _Marks:
     words: list[ReadWord]
     pieces: NDArray[np.int32]
     middles: NDArray[np.float64]
+    sizes: NDArray[np.intp]
     dots: NDArray[np.intp]
     lines: NDArray[np.intp]
     rivals: NDArray[np.intp]
@@ -63,20 +66,23 @@ def settle_marks(lines: Sequence[ReadLine]) -> None:
         scores = (
             NEEDED + PLACE * np.log(chances)[:, None] - ((need.xs - xs[:, None]) / (DRIFT * LETTER_HEIGHT)) ** 2 / 2
         )
+        holders, takers = (np.array(list(map(id, words))) for words in (marks.words, need.words))
+        scores -= ACROSS * ((marks.lines[near] == index)[:, None] & (holders[near, None] != takers))
         better = (need.sides == sides[:, None]) & (scores > PLACE * np.log(marks.sure[near])[:, None])
         rows, columns = np.nonzero(better)
         pairs += zip((-scores[better]).tolist(), near[rows].tolist(), repeat(index), columns.tolist(), strict=False)
-    settled = set()
+    settled, met = set(), set()
     for _, mark, index, letter in sorted(pairs):
         if mark not in settled and needs[index].dots[letter] > 0:
             settled.add(mark)
+            met.add((index, letter))
             needs[index].dots[letter] -= marks.dots[mark]
-            _give(marks.pieces[mark], marks.words[mark], needs[index].words[letter])
-
-
-def _give(piece: int, giver: ReadWord, taker: ReadWord) -> None:
-    if giver is not taker and not (own := giver.ink.pieces == piece).all():
-        taker.ink, giver.ink = Pixels.joined([taker.ink, giver.ink[own]]), giver.ink[~own]
+            marks.words[mark].give(marks.pieces[mark], needs[index].words[letter])
+    for mark in set(range(len(marks.words))) - settled:
+        marks.words[mark].spare += int(marks.sizes[mark])
+    for index, need in enumerate(needs):
+        for letter, word in enumerate(need.words):
+            word.unmet += (index, letter) not in met
 
 
 def _marks(lines: Sequence[ReadLine]) -> _Marks:
@@ -91,11 +97,13 @@ def _marks(lines: Sequence[ReadLine]) -> _Marks:
     owners = np.repeat(np.arange(len(lines)), [len(line.words) for line in lines])[low[:, 2]]
     centres = np.array([line.evidence.line.centre(middles[:, 0].astype(np.int32)) for line in lines])
     off_centre = np.abs(middles[:, 1] - centres[owners, np.arange(len(owners))]) > OFF_CENTRE * LETTER_HEIGHT
-    kept = (sizes < LARGEST).all(axis=1) & off_centre & (low[:, 2] == high[:, 2])
+    upright = (sizes[:, 1] > UPRIGHT) & (sizes[:, 1] > 1.5 * sizes[:, 0])
+    kept = (sizes < LARGEST).all(axis=1) & ~upright & off_centre & (low[:, 2] == high[:, 2])
     first = ink[order[starts[kept]]]
     dots = np.where(sizes[kept, 0] > DASH, 3, 1)
     held_by = [words[index] for index in low[kept, 2]]
-    return _Marks(held_by, first.pieces, middles[kept], dots, owners[kept], first.rivals, first.sure.clip(0.01, SUREST))
+    counts, sure = np.diff(starts, append=len(ink))[kept], first.sure.clip(0.01, SUREST)
+    return _Marks(held_by, first.pieces, middles[kept], counts, dots, owners[kept], first.rivals, sure)
 
 
 def _needs(line: ReadLine) -> _Needs:

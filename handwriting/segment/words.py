@@ -33,7 +33,14 @@ class ReadWord:
     edges: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # frames at which its letters start and end
     ink: Pixels = field(default_factory=lambda: Pixels.at(*np.zeros((3, 0))))
     disputed: float = 0.0  # the ink that it may have won or lost wrongly along the line, as a share of its own
+    unmet: int = 0  # the marks that its letters need and that were not found
+    spare: int = 0  # its pixels in marks that none of its letters needs
     cut: bool = False  # whether it shares a piece of ink with a neighbour
+
+    def give(self, piece: int, taker: "ReadWord") -> None:
+        """Unless it is all the ink that this word has."""
+        if taker is not self and not (own := self.ink.pieces == piece).all():
+            taker.ink, self.ink = Pixels.joined([taker.ink, self.ink[own]]), self.ink[~own]
 
 
 def prompted_words(
