@@ -1,6 +1,6 @@
-"""Train a shipped model from the simulator alone, on one core. Needs the `train` extra and tools/fetch_fonts.py.
+"""Train a shipped network from the simulator alone, on one core. Needs the `train` extra and tools/fetch_fonts.py.
 
-python tools/train_models.py {letters,page,confidence} FONTS [--samples N] [--steps N] [--seed N] [--out FILE]
+python tools/train_models.py {letters,page} FONTS [--samples N] [--steps N] [--seed N] [--out FILE]
 """
 
 import argparse
@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from tqdm import trange
 
-from handwriting.training.calibration import fit_confidence
 from handwriting.training.fit import fit_letters, fit_pages
 from handwriting.training.hands import Hands
 from handwriting.training.lines import line_sample, simulated_alphabet
@@ -19,15 +18,13 @@ from handwriting.training.networks import LetterNetwork, PageNetwork
 from handwriting.training.pages import page_samples
 
 WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
-SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000), "confidence": (300, 0)}  # samples and steps
+SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000)}  # samples and steps
 RATE = 4e-3
 
 
 def train(network: str, hands: Hands, samples: int, steps: int, seed: int) -> bytes:
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
-    if network == "confidence":
-        return fit_confidence(hands, samples, random)
     turns = trange(samples, desc="Simulating", mininterval=2)
     if network == "page":
         pages = page_samples(hands, random)
@@ -50,4 +47,4 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     samples, steps = SHIPPED[args.network]
     model = train(args.network, Hands.from_folder(args.fonts), args.samples or samples, args.steps or steps, args.seed)
-    (args.out or WEIGHTS / f"{args.network}.{'json' if args.network == 'confidence' else 'onnx'}").write_bytes(model)
+    (args.out or WEIGHTS / f"{args.network}.onnx").write_bytes(model)

@@ -1,72 +1,66 @@
-"""The chance that a word's outline is right: a logistic regression on signs of trouble."""
+"""The chance that a word's outline is right, from signs of trouble that add up as log-odds."""
 
-import json
+import math
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from handwriting.page import Status
 from handwriting.segment.align import ReadLine
-from handwriting.segment.model import WEIGHTS
 from handwriting.segment.paper import LETTER_HEIGHT
 from handwriting.segment.pixels import Pixels
-from handwriting.segment.words import ReadWord
+
+# Round figures, set so that confidence matches how often words are right on the scored sets.
+BASE = -2.6
+SIZE = 0.8  # for each e-fold of its ink: a small word is spoiled by one dot
+DISPUTED = -0.7  # for each e-fold of the share of its ink that is in question, along the line and between lines
+UNDISPUTED = 0.003  # the least such share
+CUT = -1.0  # it shares a stroke with a neighbour
+FAR = -0.6  # by the root of the share of its ink that lies...
+FAR_OFF = 0.85  # ...this many letter heights from the line's centre
+SPARE = -0.9  # by the root of the share of its ink that is in marks that no letter needs
+UNMET = -0.5  # for each mark that it lacks, up to two
+FIT = 0.3
+DEPARTS = -1.5  # it departs from the prompt, or its neighbour does
+MISPLACED = -2.5  # the scribe kept the prompt's lines, yet this word is on another
+KEPT_LINES = 0.8  # the share of words that are on their own row's line, if the scribe did
 
 
 def confidences(lines: Sequence[ReadLine]) -> list[list[float]]:
-    weights = _weights()
-    return [
-        [
-            round(float(1 / (1 + np.exp(-sum(weights[name] * value for name, value in word.items())))), 4)
-            for word in line
-        ]
-        for line in signs(lines)
-    ]
-
-
-def signs(lines: Sequence[ReadLine]) -> list[list[dict[str, float]]]:
     if not lines:
         return []
     ink = Pixels.joined([word.ink for line in lines for word in line.words])
     ink = ink[np.flatnonzero(ink.sure < 0.995)]
+    rows = [Counter(word.spelled.row for word in line.words if word.spelled) for line in lines]
+    kept = sum(max(row.values(), default=0) for row in rows) >= KEPT_LINES * sum(row.total() for row in rows)
     found = []
-    for index, line in enumerate(lines):
+    for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
         lost = ink[np.flatnonzero(ink.rivals == index)]
         missing = np.append(0, np.bincount(lost.xs, 1 - lost.sure, ink.xs.max(initial=0) + 1).cumsum())
-        spans = np.array([(word.ink.xs.min(), word.ink.xs.max() + 1) for word in line.words])
-        beside = np.diff(missing.take(spans + np.array([-4, 4]), mode="clip"))[:, 0]
-        apart = np.maximum(spans[1:, 0] - spans[:-1, 1], spans[:-1, 0] - spans[1:, 1]) / LETTER_HEIGHT
-        gaps = np.pad(apart.clip(-0.3, 1), 1, constant_values=1)
-        found.append([_signs(line, n, beside[n], min(gaps[n], gaps[n + 1])) for n in range(len(line.words))])
+        odds = []
+        for place, word in enumerate(line.words):
+            beside = np.ptp(missing.take([word.ink.xs.min() - 4, word.ink.xs.max() + 5], mode="clip"))
+            misplaced = kept and word.spelled is not None and row[word.spelled.row] < row.total() / 2
+            odds.append(_log_odds(line, place, float(beside)) + MISPLACED * misplaced)
+        found.append([round(1 / (1 + math.exp(-value)), 4) for value in odds])
     return found
 
 
-def _signs(line: ReadLine, index: int, lost: float, gap: float) -> dict[str, float]:
-    word, size = line.words[index], len(line.words[index].ink)
-    neighbours = [other for other in line.words[max(index - 1, 0) : index + 2] if other is not word]
+def _log_odds(line: ReadLine, place: int, lost: float) -> float:
+    """`lost` is how much ink beside it may be its own, though another line has it."""
+    word, size = line.words[place], len(line.words[place].ink)
     offsets = np.abs(word.ink.ys - line.evidence.line.centre(word.ink.xs)) / LETTER_HEIGHT
-    return {
-        "constant": 1,
-        "size": np.log(size / LETTER_HEIGHT**2),
-        "disputed along the line": np.log(word.disputed + 0.003),
-        "disputed between lines": np.log(((1 - word.ink.sure).sum() + lost) / size + 0.003),
-        "cut from a neighbour": word.cut,
-        "gap to a neighbour": gap,
-        "ink far from the line": np.sqrt(np.mean(offsets > 0.85)),
-        "marks that no letter needs": np.sqrt(min(word.spare / size, 0.3)),
-        "marks not found": min(word.unmet, 2),
-        "fit": _fit(word),
-        "disputed beside it": np.log(max((other.disputed for other in neighbours), default=0) + 0.003),
-        "departs from the prompt": word.status is not Status.OK,
-        "beside a departure": any(other.status is not Status.OK for other in neighbours),
-    }
-
-
-def _fit(word: ReadWord) -> float:
-    return float(np.clip(word.fit or 0, -1.5, 1))
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return dict(json.loads((WEIGHTS / "confidence.json").read_text()))
+    astray = (size - word.ink.sure.sum() + lost) / size
+    departs = any(other.status is not Status.OK for other in line.words[max(place - 1, 0) : place + 2])
+    return float(
+        BASE
+        + SIZE * math.log(size / LETTER_HEIGHT**2)
+        + DISPUTED * (math.log(word.disputed + UNDISPUTED) + math.log(astray + UNDISPUTED))
+        + CUT * word.cut
+        + FAR * math.sqrt(np.count_nonzero(offsets > FAR_OFF) / size)
+        + SPARE * math.sqrt(min(word.spare / size, 1))
+        + UNMET * min(word.unmet, 2)
+        + FIT * min(max(word.fit or 0, -1.5), 1)
+        + DEPARTS * departs
+    )
