@@ -64,8 +64,7 @@ class Chain:
             rows.append(reaching)
             reaching = np.bincount(targets, (reaching * row)[sources] * weights, count)
             if not frame % RESCALE:
-                reaching /= reaching.sum()
-                reaching += 1e-150  # no state is ruled out, so the two sweeps always meet
+                reaching = reaching / reaching.sum() + 1e-150  # no state is ruled out, so the two sweeps always meet
         return np.array(rows[::-1] if backwards else rows)
 
 

@@ -19,6 +19,7 @@ JOIN = 0.75 * maps.LETTER_HEIGHT  # between two pieces of one line, across a gap
 NEAREST = 0.85 * maps.LETTER_HEIGHT  # that two lines come to each other, on average
 STEP_ASIDE = 1.1 * maps.LETTER_HEIGHT  # the same, where one mostly goes on from where the other ends
 BESIDE = 1.5 * maps.LETTER_HEIGHT  # beyond a course's end
+ALOOF = (3 * maps.LETTER_HEIGHT, 8 * maps.LETTER_HEIGHT)  # a piece this short, this far away, is a page number
 MOST_LINES = 120  # a picture of gravel has more, and no page has
 OVERLAP = 16  # steps by which two such pieces may pass each other
 
@@ -105,6 +106,8 @@ def _joined(pieces: list[Course], slope: float) -> list[Course]:
     for first, second in np.argwhere(onwards & (gaps < 0) & (gaps >= -OVERLAP * STEP) & (misses < 3 * JOIN)):
         shared = np.arange(starts[second, 0], ends[first, 0] + 1, STEP)
         misses[first, second] = np.abs(pieces[first].heights(shared, 0) - pieces[second].heights(shared, 0)).min()
+    lengths = ends[:, 0] - starts[:, 0]
+    onwards &= (gaps < ALOOF[1]) | (np.minimum.outer(lengths, lengths) > ALOOF[0])
     fitting = np.argwhere(onwards & (gaps >= -OVERLAP * STEP) & (misses < JOIN + 0.01 * gaps))
     costs = misses + 0.15 * np.abs(gaps)
     following: dict[int, int] = {}

@@ -24,7 +24,7 @@ PLAIN = 0.78  # a pixel is plainly a line's if its chance is higher
 CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
 # In letter heights:
 TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
-SHORT, INDENT = 4.0, 5.0  # a course this short, and this far from where its neighbour starts...
+SHORT, INDENT = 4.0, 5.0  # a course this short, and this far from where its neighbour starts, or with little ink...
 SQUEEZED = 1.7  # ...is part of that neighbour, if it is this near
 THIN = 0.3  # of the ink that the page's lines have for their length
 LEAST_INK = 0.16 * LETTER_HEIGHT**2  # working pixels in a line: about one letter
@@ -120,7 +120,7 @@ def _real(
 ) -> NDArray[np.bool_]:
     """A course is no line if it won little ink, or runs along another's dots, its tails or a word squeezed under it."""
     won = np.bincount(owners, minlength=len(courses) + 1)[:-1]
-    lengths = np.array([len(course.xs) for course in courses])
+    lengths = np.array([course.xs[-1] - course.xs[0] + maps.LETTER_HEIGHT / 2 for course in courses])
     real = (won >= LEAST_INK) & (won / lengths >= THIN * won.sum() / lengths.sum())
     weights = [sum(course.chances) for course in courses]
     ends = {"ltr": [0], "rtl": [-1], None: [0, -1]}[direction]
@@ -131,7 +131,7 @@ def _real(
                 apart = np.abs(other.heights(along, slope) - course.ys).mean() / maps.LETTER_HEIGHT
                 indent = min(abs(course.xs[end] - other.xs[end]) for end in ends) / maps.LETTER_HEIGHT
                 length = np.ptp(along) / maps.LETTER_HEIGHT
-                squeezed = length < SHORT and indent > INDENT and apart < SQUEEZED
+                squeezed = ((length < SHORT and indent > INDENT) or won[index] < 2 * LEAST_INK) and apart < SQUEEZED
                 real[index] &= not (squeezed or (length < TAIL[0] and apart < TAIL[1]))
     return real
 

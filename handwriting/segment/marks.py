@@ -57,7 +57,7 @@ def settle_marks(lines: Sequence[ReadLine]) -> None:
     if not lines:
         return
     marks, needs = _marks(lines), [_needs(line) for line in lines]
-    pairs = []
+    pairs: list[tuple[float, int, int, int]] = []
     for index, (line, need) in enumerate(zip(lines, needs, strict=True)):
         near = np.flatnonzero((marks.lines == index) | (marks.rivals == index))
         xs, ys = marks.middles[near].T

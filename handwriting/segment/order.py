@@ -11,6 +11,8 @@ BETWEEN_WORDS = (1.5, 3.5)
 BETWEEN_LINES = (4.0, 8.0)
 CLINGING = 6.0  # more, for a mark that is made just after the letters beside it: no word starts with one
 MARK = 0.6 * LETTER_HEIGHT  # a mark's greatest height; it may be half as wide again
+DOT = 0.2 * LETTER_HEIGHT  # what is larger is a small letter, unless it is...
+OFF_LEVEL = 0.35 * LETTER_HEIGHT  # ...this far above or below the letters
 BESIDE = 1.3 * LETTER_HEIGHT
 RECENT = 4  # strokes
 FLOOR = 0.002  # the chance of an owner that no pixel votes for
@@ -48,9 +50,12 @@ def _clinging(pixels: Pixels, strokes: NDArray[np.intp]) -> NDArray[np.bool_]:
     order = strokes.argsort(kind="stable")
     points, starts = np.column_stack([pixels.xs, pixels.ys])[order], np.flatnonzero(np.diff(strokes[order], prepend=-1))
     low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
-    small = (high - low < (1.5 * MARK, MARK)).all(axis=1)
+    small = np.asarray((high - low < (1.5 * MARK, MARK)).all(axis=1))
+    tiny = np.asarray((high - low < DOT).all(axis=1))
+    levels = np.bincount(strokes, pixels.ys) / np.bincount(strokes)
     clinging = np.zeros(len(starts), bool)
     for back in range(1, RECENT + 1):
         apart = np.maximum(low[back:] - high[:-back], low[:-back] - high[back:]).max(axis=1, initial=0)
-        clinging[back:] |= small[back:] & ~small[:-back] & (apart < BESIDE)
+        marking = tiny[back:] | (np.abs(levels[back:] - levels[:-back]) > OFF_LEVEL)
+        clinging[back:] |= small[back:] & marking & ~small[:-back] & (apart < BESIDE)
     return clinging

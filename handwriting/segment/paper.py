@@ -22,9 +22,11 @@ MOST_PIXELS = 2_000_000  # of the network's picture: A4 with letters 2.3 mm high
 SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
 SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
 FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
+OVER_GRAIN = 6  # times the paper's own darkness: no pen is fainter
 INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and what is darker always is
 WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
 CROWDED = (2.0, 0.15)  # lines are nearer than these letter heights, along more than this share of their length
+RIM = 5  # working pixels: a piece that keeps this close to the picture's side is the scanner's edge
 LETTER = 0.04  # square letter heights of ink in the smallest letter
 STRAYING = (0.9, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
 
@@ -75,7 +77,10 @@ def _crowded(found: Floats) -> bool:
 
 def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
     """A stroke is cut at half its own darkness, so that a hairline stays whole and heavy strokes stay apart."""
-    half = np.clip(cv2.dilate(dark, np.ones((5, 5), np.uint8)) >> 1, np.uint8(INK[0] * pen), np.uint8(INK[1] * pen))
+    half = np.clip(
+        np.asarray(cv2.dilate(dark, np.ones((5, 5), np.uint8)), np.uint8) >> 1,
+        *(np.uint8(min(share * pen, 255)) for share in INK),
+    )
     return np.asarray(dark > half).view(np.uint8)
 
 
@@ -86,9 +91,11 @@ def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
     ink = np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape) / LETTER_HEIGHT**2
     around = cv2.boxFilter(ink, -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
     paper = ((around < LETTER) | (ink == 0)).view(np.uint8)
-    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * cell / LETTER_HEIGHT
+    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * (cell / LETTER_HEIGHT)
     sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
-    return pixels[distances <= np.interp(sizes, (0, LETTER), STRAYING)]
+    inner = (pixels.xs >= RIM) & (pixels.xs < mask.shape[1] - RIM)
+    inward = np.bincount(pixels.pieces, inner)[pixels.pieces] > 0
+    return pixels[inward & (distances <= np.interp(sizes, (0, LETTER), STRAYING))]
 
 
 class _Page:
@@ -127,7 +134,9 @@ def _pen(dark: Grey) -> float:
     sample = np.ascontiguousarray(dark[::3, ::3])
     threshold, _ = cv2.threshold(sample, 0, 1, cv2.THRESH_OTSU)
     strokes = sample[sample > threshold]
-    return max(float(np.percentile(strokes, 80)) if len(strokes) else 0, FAINTEST_PEN)
+    return max(
+        float(np.percentile(strokes, 80)) if len(strokes) else 0, FAINTEST_PEN, OVER_GRAIN * float(np.median(sample))
+    )
 
 
 def _for_network(dark: Grey, pen: float, detail: int) -> Floats:

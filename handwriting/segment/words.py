@@ -67,7 +67,8 @@ def prompted_words(
             for run in _runs(added) if added.any() else ():
                 near = (every >= run[0] - 2) & (every <= run[-1] + 2)
                 words.append(ReadWord(None, run, groups[:, group + ADDED] * near, place))
-    return _with_ink(evidence, words)
+    # To the chain, a line that the prompt lacks is cheapest as one long word.
+    return _with_ink(evidence, words) if any(word.spelled for word in words) else unprompted_words(evidence)
 
 
 def unprompted_words(evidence: Evidence) -> list[ReadWord]:
@@ -115,7 +116,10 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     claims = ((inked > 1) @ plain.astype(float) >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
     for index in np.setdiff1d(np.arange(len(words)), winners):  # a word with no piece of its own touches its neighbour
         claims[:, index] |= held[:, index] > 0.3 * held[:, index].sum()
-    claims[:, [word.spelled is None for word in words]] = False  # the tail of a long word is no word of its own
+    # The tail of a long word is no word of its own: a piece that a token claims is never an added word's.
+    added = np.array([word.spelled is None for word in words])
+    claims[:, added] = False
+    winners = np.where(added[winners] & claims.any(axis=1), (claims * votes).argmax(axis=1), winners)
     claims[np.arange(len(winners)), winners] = True
     owners = winners[pieces]
     if not line.strokes:
@@ -128,4 +132,20 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
         word.disputed, word.cut = disputed[index] / max(len(word.ink), 1), bool((cut & claims[:, index]).any())
         if word.spelled is None and evidence.chances[word.frames, SCRIBBLE].mean() > CROSSED_OUT:
             word.status = Status.ERASED
-    return [word for word in words if word.ink]
+    return _without_flourishes([word for word in words if word.ink])
+
+
+def _without_flourishes(words: list[ReadWord]) -> list[ReadWord]:
+    """Writing that the prompt lacks, and that runs on from a word with no gap, is that word's flourish."""
+    kept = words[:1]
+    for word in words[1:]:
+        before = kept[-1]
+        if before.spelled and word.status is Status.EXTRA and _overlap(before.ink, word.ink) > 0:
+            before.ink, before.cut = Pixels.joined([before.ink, word.ink]), True
+        else:
+            kept.append(word)
+    return kept
+
+
+def _overlap(one: Pixels, other: Pixels) -> int:
+    return int(min(one.xs.max(), other.xs.max()) - max(one.xs.min(), other.xs.min()))

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     tasks, problems = find_tasks(args.paths, args.out, args.model, overlay=args.overlay)
     for problem in problems:
         print(problem, file=sys.stderr)
-    for note, failed in tqdm(_results(tasks), total=len(tasks), unit="page", delay=2, leave=False):
+    for note, failed in tqdm(_results(tasks), total=len(tasks), unit="page", delay=2, leave=False, disable=None):
         if note:
             tqdm.write(note, sys.stderr)
         if failed:
