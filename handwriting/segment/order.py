@@ -58,4 +58,6 @@ def _clinging(pixels: Pixels, strokes: NDArray[np.intp]) -> NDArray[np.bool_]:
         apart = np.maximum(low[back:] - high[:-back], low[:-back] - high[back:]).max(axis=1, initial=0)
         marking = tiny[back:] | (np.abs(levels[back:] - levels[:-back]) > OFF_LEVEL)
         clinging[back:] |= small[back:] & marking & ~small[:-back] & (apart < BESIDE)
+    # What lies within the next stroke is the start of a letter.
+    clinging[:-1] &= ~((low[:-1] >= low[1:]) & (high[:-1] <= high[1:])).all(axis=1)
     return clinging

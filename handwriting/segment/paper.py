@@ -22,7 +22,7 @@ MOST_PIXELS = 2_000_000  # of the network's picture: A4 with letters 2.3 mm high
 SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
 SIZE_TOLERANCE = 0.35  # of the size's logarithm: the network was taught this much
 FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its other side
-OVER_GRAIN = 6  # times the paper's own darkness: no pen is fainter
+BLACK = 32  # of 255: a picture that is nowhere lighter shows only a sensor's noise
 INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and what is darker always is
 WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
 CROWDED = (2.0, 0.15)  # lines are nearer than these letter heights, along more than this share of their length
@@ -77,10 +77,8 @@ def _crowded(found: Floats) -> bool:
 
 def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
     """A stroke is cut at half its own darkness, so that a hairline stays whole and heavy strokes stay apart."""
-    half = np.clip(
-        np.asarray(cv2.dilate(dark, np.ones((5, 5), np.uint8)), np.uint8) >> 1,
-        *(np.uint8(min(share * pen, 255)) for share in INK),
-    )
+    least, most = (int(share * pen) for share in INK)
+    half = (np.asarray(cv2.dilate(dark, np.ones((5, 5), np.uint8)), np.uint8) >> 1).clip(least, most)
     return np.asarray(dark > half).view(np.uint8)
 
 
@@ -103,7 +101,7 @@ class _Page:
 
     def __init__(self, grey: Grey, areas: Sequence[Area] | None) -> None:
         self._shape, self._areas = grey.shape, areas
-        self._halvings = [grey]
+        self._halvings = [grey if grey[::4, ::4].max() > BLACK else np.zeros_like(grey)]
 
     def picture(self, letter_height: float) -> Floats:
         dark = self.darkness(letter_height, 1)
@@ -134,9 +132,7 @@ def _pen(dark: Grey) -> float:
     sample = np.ascontiguousarray(dark[::3, ::3])
     threshold, _ = cv2.threshold(sample, 0, 1, cv2.THRESH_OTSU)
     strokes = sample[sample > threshold]
-    return max(
-        float(np.percentile(strokes, 80)) if len(strokes) else 0, FAINTEST_PEN, OVER_GRAIN * float(np.median(sample))
-    )
+    return max(float(np.percentile(strokes, 80)) if len(strokes) else 0, FAINTEST_PEN)
 
 
 def _for_network(dark: Grey, pen: float, detail: int) -> Floats:

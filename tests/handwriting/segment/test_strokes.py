@@ -34,7 +34,7 @@ def test_each_stroke_goes_to_its_word_at_any_scale_however_late_it_comes(text, u
     found = {word.token: {part.stroke for part in word.strokes} for word in page.words}
     assert len(page.lines) == len(prompt.lines)
     assert sorted(part.stroke for word in page.words for part in word.strokes) == sorted(s.id for s in ink.strokes)
-    assert sum(found.get(token) == strokes for token, strokes in truth.items()) >= 0.85 * len(truth)
+    assert sum(len(found[token] & strokes) for token, strokes in truth.items()) >= 0.98 * len(ink.strokes)
 
 
 @pytest.mark.parametrize("touching", [True, False])
