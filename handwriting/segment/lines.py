@@ -17,7 +17,7 @@ from handwriting.segment.strips import LineInk
 CELL = maps.CELL * DETAIL  # working pixels
 OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end at which a full stop may still lie
 UNCLAIMED = 0.0001  # ink that no line wants more than this is dirt
-ON_CENTRE = (1.5, 0.25)  # a line's own claim on its centre, and the letter heights over which that fades
+ON_CENTRE = (0.8, 0.3)  # a line's own claim on its centre, and the letter heights over which that fades
 PULL = 1.0  # what a claim's logarithm loses for each square letter height from the centre
 ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
 PLAIN = 0.78  # a pixel is plainly a line's if its chance is higher

@@ -63,12 +63,15 @@ class Outliner:
 
     def _polygon(self, upper: NDArray[np.int32], lower: NDArray[np.int32]) -> list[Point]:
         xs = upper[:, 0]
+        if xs[0] == xs[-1]:  # a speck in a coarse picture is under a pixel wide
+            left, top, bottom = max(int(xs[0]) - 1, 0), int(upper[:, 1].min()), int(lower[:, 1].max())
+            return [(left, top), (left + 1, top), (left + 1, bottom), (left, bottom)]
         distinct = np.append(True, xs[1:] > xs[:-1])
         edges = [upper[distinct], lower[distinct]]
         simple = [cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges]
         apart = (np.interp(xs, *simple[0].T) < np.interp(xs, *simple[1].T)).all()
-        top, bottom = simple if apart else edges
-        corners: list[Any] = top.tolist() + bottom[::-1].tolist()
+        upper, lower = simple if apart else edges
+        corners: list[Any] = upper.tolist() + lower[::-1].tolist()
         return list(map(tuple, corners))
 
 
