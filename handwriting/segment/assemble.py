@@ -9,6 +9,7 @@ import numpy as np
 from handwriting.page import Finding, FindingKind, Frame, Line, Page, Prompt, Region, Word
 from handwriting.segment.align import Reading, ReadLine
 from handwriting.segment.confidence import confidences
+from handwriting.segment.strips import usual
 
 STRAY_LENGTH = 16.0  # spreads: a page number, circled or not, is shorter
 SMALL_PRINT = 0.5  # of the writing's size
@@ -58,10 +59,9 @@ def _strays(reading: Reading) -> list[bool]:
     inks = [line.evidence.line for line in reading.lines]
     if not inks:
         return []
-    weights = [len(ink.xs) // 50 + 1 for ink in inks]
-    spread = np.median(np.repeat([ink.spread for ink in inks], weights))
-    starts = np.array([ink.xs.max() if reading.direction == "rtl" else ink.xs.min() for ink in inks])
-    indents = np.abs(starts - np.median(np.repeat(starts, weights))) / spread
+    spread = usual(inks, [ink.spread for ink in inks])
+    starts = [int(ink.xs.max() if reading.direction == "rtl" else ink.xs.min()) for ink in inks]
+    indents = np.abs(np.array(starts) - usual(inks, starts)) / spread
     return [
         bool(ink.spread < SMALL_PRINT * spread or (np.ptp(ink.xs) < STRAY_LENGTH * spread and indent > STRAY_INDENT))
         and not any(word.spelled for word in line.words)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from handwriting.page import Direction
 from handwriting.segment.alphabet import SCRIBBLE, SPACE, Alphabet
 from handwriting.segment.model import Floats, Model
-from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, strip_length
+from handwriting.segment.strips import FRAME, HEIGHT, LETTER_WIDTH, LineInk, Strip, strip_length, usual
 
 UNLEARNED, ANYTHING = -2, -1  # beside the network's classes: a letter that it never learned, and any word at all
 
@@ -71,9 +71,9 @@ class Evidence:
 
 def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[Evidence]:
     """`letters` is how many letters and spaces the lines should hold in all, if that is known."""
-    usual = float(np.median(np.repeat([line.spread for line in lines], [len(line.xs) // 50 + 1 for line in lines])))
-    shares = [float(np.ptp(line.xs) / (np.ptp(line.xs) + OWN_SIZE * usual)) for line in lines]
-    spreads = [line.spread**share * usual ** (1 - share) for line, share in zip(lines, shares, strict=True)]
+    size = usual(lines, [line.spread for line in lines])
+    shares = [float(np.ptp(line.xs) / (np.ptp(line.xs) + OWN_SIZE * size)) for line in lines]
+    spreads = [line.spread**share * size ** (1 - share) for line, share in zip(lines, shares, strict=True)]
     length = sum(map(strip_length, lines, spreads)) + 1
     stretch = float(np.clip(LETTER_WIDTH * letters / length, *STRETCH)) if letters else 1.0
     return [_weigh(line, Strip(line, spread, stretch), model) for line, spread in zip(lines, spreads, strict=True)]

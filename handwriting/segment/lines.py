@@ -10,11 +10,10 @@ from handwriting.segment import maps
 from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
 from handwriting.segment.order import BETWEEN_LINES, by_writing_order
-from handwriting.segment.paper import DETAIL, LETTER_HEIGHT, Ink
+from handwriting.segment.paper import CELL, DETAIL, LETTER_HEIGHT, Ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import LineInk
 
-CELL = maps.CELL * DETAIL  # working pixels
 OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end at which a full stop may still lie
 UNCLAIMED = 0.0001  # ink that no line wants more than this is dirt
 ON_CENTRE = (0.8, 0.3)  # a line's own claim on its centre, and the letter heights over which that fades

@@ -24,7 +24,6 @@ DASH = 0.3  # a mark this wide is two dots, or three
 DRIFT = 0.36  # how far a mark usually is from the middle of its letter, along the line
 NEEDED = 2.8  # for a mark that some letter is still without
 ACROSS = 2.0  # against taking it from the word beside
-PLACE = 1.0  # the weight of what the page network thinks
 SUREST = 0.995  # the network is never surer than this
 
 
@@ -57,18 +56,17 @@ def settle_marks(lines: Sequence[ReadLine]) -> None:
     if not lines:
         return
     marks, needs = _marks(lines), [_needs(line) for line in lines]
+    holders = np.array(list(map(id, marks.words)))
     pairs: list[tuple[float, int, int, int]] = []
     for index, (line, need) in enumerate(zip(lines, needs, strict=True)):
         near = np.flatnonzero((marks.lines == index) | (marks.rivals == index))
         xs, ys = marks.middles[near].T
         sides = np.sign(ys - line.evidence.line.centre(xs.astype(np.int32)))
         chances = np.where(marks.lines[near] == index, marks.sure[near], 1 - marks.sure[near])
-        scores = (
-            NEEDED + PLACE * np.log(chances)[:, None] - ((need.xs - xs[:, None]) / (DRIFT * LETTER_HEIGHT)) ** 2 / 2
-        )
-        holders, takers = (np.array(list(map(id, words))) for words in (marks.words, need.words))
+        scores = NEEDED + np.log(chances)[:, None] - ((need.xs - xs[:, None]) / (DRIFT * LETTER_HEIGHT)) ** 2 / 2
+        takers = np.array(list(map(id, need.words)))
         scores -= ACROSS * ((marks.lines[near] == index)[:, None] & (holders[near, None] != takers))
-        better = (need.sides == sides[:, None]) & (scores > PLACE * np.log(marks.sure[near])[:, None])
+        better = (need.sides == sides[:, None]) & (scores > np.log(marks.sure[near])[:, None])
         rows, columns = np.nonzero(better)
         pairs += zip((-scores[better]).tolist(), near[rows].tolist(), repeat(index), columns.tolist(), strict=False)
     settled, met = set(), set()
@@ -88,22 +86,19 @@ def settle_marks(lines: Sequence[ReadLine]) -> None:
 def _marks(lines: Sequence[ReadLine]) -> _Marks:
     words = [word for line in lines for word in line.words]
     ink = Pixels.joined([word.ink for word in words])
-    order = ink.pieces.argsort(kind="stable")
-    starts = np.flatnonzero(np.diff(ink.pieces[order], prepend=-1))
     word_of = np.repeat(np.arange(len(words)), [len(word.ink) for word in words])
-    table = np.column_stack([ink.xs, ink.ys, word_of])[order]
-    low, high = np.minimum.reduceat(table, starts), np.maximum.reduceat(table, starts)
+    low, high, firsts, counts = ink.by_piece(word_of)
     sizes, middles = (high - low)[:, :2] / LETTER_HEIGHT, (high + low)[:, :2] / 2
     owners = np.repeat(np.arange(len(lines)), [len(line.words) for line in lines])[low[:, 2]]
     centres = np.array([line.evidence.line.centre(middles[:, 0].astype(np.int32)) for line in lines])
     off_centre = np.abs(middles[:, 1] - centres[owners, np.arange(len(owners))]) > OFF_CENTRE * LETTER_HEIGHT
     upright = (sizes[:, 1] > UPRIGHT) & (sizes[:, 1] > 1.5 * sizes[:, 0])
     kept = (sizes < LARGEST).all(axis=1) & ~upright & off_centre & (low[:, 2] == high[:, 2])
-    first = ink[order[starts[kept]]]
+    first = ink[firsts[kept]]
     dots = np.where(sizes[kept, 0] > DASH, 3, 1)
     held_by = [words[index] for index in low[kept, 2]]
-    counts, sure = np.diff(starts, append=len(ink))[kept], first.sure.clip(0.01, SUREST)
-    return _Marks(held_by, first.pieces, middles[kept], counts, dots, owners[kept], first.rivals, sure)
+    sure = first.sure.clip(0.01, SUREST)
+    return _Marks(held_by, first.pieces, middles[kept], counts[kept], dots, owners[kept], first.rivals, sure)
 
 
 def _needs(line: ReadLine) -> _Needs:

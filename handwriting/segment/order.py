@@ -47,13 +47,11 @@ def by_writing_order(
 
 
 def _clinging(pixels: Pixels, strokes: NDArray[np.intp]) -> NDArray[np.bool_]:
-    order = strokes.argsort(kind="stable")
-    points, starts = np.column_stack([pixels.xs, pixels.ys])[order], np.flatnonzero(np.diff(strokes[order], prepend=-1))
-    low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+    low, high, _, sizes = pixels.by_piece()
     small = np.asarray((high - low < (1.5 * MARK, MARK)).all(axis=1))
     tiny = np.asarray((high - low < DOT).all(axis=1))
-    levels = np.bincount(strokes, pixels.ys) / np.bincount(strokes)
-    clinging = np.zeros(len(starts), bool)
+    levels = np.bincount(strokes, pixels.ys) / sizes
+    clinging = np.zeros(len(sizes), bool)
     for back in range(1, RECENT + 1):
         apart = np.maximum(low[back:] - high[:-back], low[:-back] - high[back:]).max(axis=1, initial=0)
         marking = tiny[back:] | (np.abs(levels[back:] - levels[:-back]) > OFF_LEVEL)

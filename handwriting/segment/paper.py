@@ -17,6 +17,7 @@ Area = tuple[int, int, int, int]  # left, top, right, bottom
 
 DETAIL = 2  # working pixels to one of the page network's: strokes that do not touch are still apart
 LETTER_HEIGHT = maps.LETTER_HEIGHT * DETAIL  # working pixels
+CELL = maps.CELL * DETAIL  # working pixels
 USUAL_SIZE = 1 / 50  # a letter's height over the page's longer side: the first guess
 MOST_PIXELS = 2_000_000  # of the network's picture: A4 with letters 2.3 mm high
 SAMPLE = (128, 192)  # the network's pixels, in the piece of the page that the writing's size is measured on
@@ -84,12 +85,12 @@ def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
 
 def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
     """The smaller a piece is, the nearer it must be to a letter, or to as much ink in the crumbs of a faint stroke."""
-    pixels, cell = Pixels.of(mask), maps.CELL * DETAIL
-    rows, columns, shape = pixels.ys // cell, pixels.xs // cell, (len(mask) // cell + 1, mask.shape[1] // cell + 1)
+    pixels = Pixels.of(mask)
+    rows, columns, shape = pixels.ys // CELL, pixels.xs // CELL, (len(mask) // CELL + 1, mask.shape[1] // CELL + 1)
     ink = np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape) / LETTER_HEIGHT**2
     around = cv2.boxFilter(ink, -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
     paper = ((around < LETTER) | (ink == 0)).view(np.uint8)
-    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * (cell / LETTER_HEIGHT)
+    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * (CELL / LETTER_HEIGHT)
     sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
     inner = (pixels.xs >= RIM) & (pixels.xs < mask.shape[1] - RIM)
     inward = np.bincount(pixels.pieces, inner)[pixels.pieces] > 0

@@ -31,6 +31,14 @@ class Pixels:
     def joined(cls, parts: list["Pixels"]) -> "Pixels":
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
+    def by_piece(self, *more: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.intp], NDArray[np.intp]]:
+        """For each piece in order: the least and the greatest of x, y and `more`, its first pixel, and its size."""
+        order = self.pieces.argsort(kind="stable")
+        starts = np.flatnonzero(np.diff(self.pieces[order], prepend=-1))
+        table = np.column_stack([self.xs, self.ys, *more])[order]
+        low, high = np.minimum.reduceat(table, starts), np.maximum.reduceat(table, starts)
+        return low, high, order[starts], np.diff(starts, append=len(self))
+
     def __len__(self) -> int:
         return len(self.xs)
 

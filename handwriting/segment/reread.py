@@ -21,7 +21,6 @@ DOUBT = 0.93  # a piece is read again if the page network is less sure of it tha
 LEAST_INK = 0.02 * LETTER_HEIGHT**2  # working pixels: less than this changes no word
 WEIGHT = 0.2  # of the logarithm of a text's likelihood, against that of the page network's odds
 NEAR = 4  # frames on each side of a piece that it bears on
-APART = 8  # frames between pieces that are tried in the same reading
 CONTEXT = 12  # frames that the network is shown beyond them
 READINGS = 3  # of one line, at most
 FLOOR = 0.01  # the chance of a frame's letter, however badly it is written
@@ -79,7 +78,7 @@ def _batches(line: ReadLine, claims: list[_Claim]) -> list[list[tuple[_Claim, ra
         first, last = line.evidence.strip.column_of(np.array([claim.ink.xs.min(), claim.ink.xs.max()], float)) / FRAME
         frames = range(max(int(first) - NEAR, 0), min(int(last) + NEAR + 1, len(line.evidence)))
         for batch in batches:
-            if all(max(frames.start - other.stop, other.start - frames.stop) + 2 * NEAR >= APART for _, other in batch):
+            if all(frames.start >= other.stop or other.start >= frames.stop for _, other in batch):
                 batch.append((claim, frames))
                 break
     return [batch for batch in batches if batch]

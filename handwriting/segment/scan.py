@@ -7,13 +7,13 @@ import numpy as np
 
 from handwriting.page import Character, Frame, Line, Page, Prompt, Status, Word
 from handwriting.scans.decode import Grey
-from handwriting.segment.align import Reading, ReadLine, align
+from handwriting.segment.align import ReadLine, align
 from handwriting.segment.assemble import assemble, new_words
-from handwriting.segment.lines import FoundLine, find_lines
+from handwriting.segment.lines import find_lines
 from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
-from handwriting.segment.paper import Area, Ink, find_ink
+from handwriting.segment.paper import Area, find_ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.reread import reread
 from handwriting.segment.words import ReadWord
@@ -35,7 +35,11 @@ def segment_scan(
     """Coordinates are in `frame`, of which `grey` may be a smaller copy. `areas` are in the pixels of `grey`."""
     height, width = grey.shape
     frame, ink = frame or Frame(width, height), find_ink(grey, areas)
-    found, reading = read_ink(ink, prompt, model or load_model())
+    model = model or load_model()
+    found = find_lines(ink, ink.pixels, prompt.direction if prompt else None)
+    reading = align([line.ink for line in found], prompt, model)
+    reread(reading.lines, model)
+    settle_marks(reading.lines)
     pixels = [Pixels.joined([word.ink for word in line.words]) for line in reading.lines]
     outliner = Outliner(pixels, (ink.scale[0] * frame.width / width, ink.scale[1] * frame.height / height), frame)
     lines = [
@@ -47,14 +51,6 @@ def segment_scan(
         )
     ]
     return assemble(frame, prompt, reading, lines)
-
-
-def read_ink(ink: Ink, prompt: Prompt | None, model: Model) -> tuple[list[FoundLine], Reading]:
-    found = find_lines(ink, ink.pixels, prompt.direction if prompt else None)
-    reading = align([line.ink for line in found], prompt, model)
-    reread(reading.lines, model)
-    settle_marks(reading.lines)
-    return found, reading
 
 
 def outlined_words(lines: Sequence[ReadLine], outliner: Outliner) -> list[list[Word]]:

@@ -1,5 +1,6 @@
 """A line as the letter network sees it: straightened along its centre, at a fixed height, with long gaps closed up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,6 +61,11 @@ class LineInk:
         every = np.arange(sums.shape[1])
         sway = np.interp(every, (np.arange(len(total)) + 0.5) * step, total / (weight + 0.01 * weight.max()))
         return self.ys.mean() + slope * (every - columns.mean()) + sway
+
+
+def usual(lines: Sequence[LineInk], values: Sequence[float]) -> float:
+    """The median of a value for each line, in which a line counts by its ink."""
+    return float(np.median(np.repeat(values, [len(line.xs) // 50 + 1 for line in lines])))
 
 
 class Strip:

@@ -13,10 +13,10 @@ from handwriting.forms.kit import KitPage, kit_pdf
 from handwriting.forms.layout import MM_PER_INCH
 from handwriting.page import Token
 from handwriting.scans.decode import Grey
+from handwriting.scans.pdf import POINTS_PER_INCH
 from handwriting.simulate.hand import Hand
 from handwriting.text.prompts import line_text
 
-POINTS_PER_INCH = 72
 MARGIN = 7.0  # mm that writing keeps from the sides of its area
 LETTER_HEIGHT = 5.0  # mm, of an alef: an ordinary hand's
 PITCH = 2.3  # letter heights between lines on unlined paper
