@@ -1,6 +1,6 @@
 """Train a shipped network from the simulator alone, on one core. Needs the `train` extra and tools/fetch_fonts.py.
 
-python tools/train_models.py {letters,page} FONTS [--samples N] [--steps N] [--seed N] [--out FILE]
+python tools/train_models.py {letters,page,tangles} FONTS [--samples N] [--steps N] [--seed N] [--out FILE]
 """
 
 import argparse
@@ -11,14 +11,15 @@ import numpy as np
 import torch
 from tqdm import trange
 
-from handwriting.training.fit import fit_letters, fit_pages
+from handwriting.training.fit import fit_letters, fit_pages, fit_tangles
 from handwriting.training.hands import Hands
 from handwriting.training.lines import line_sample, simulated_alphabet
-from handwriting.training.networks import LetterNetwork, PageNetwork
+from handwriting.training.networks import LetterNetwork, PageNetwork, TangleNetwork
 from handwriting.training.pages import page_samples
+from handwriting.training.tangles import tangle_samples
 
 WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
-SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000)}  # samples and steps
+SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000), "tangles": (12_000, 30_000)}  # samples and steps
 RATE = 4e-3
 
 
@@ -29,6 +30,9 @@ def train(network: str, hands: Hands, samples: int, steps: int, seed: int) -> by
     if network == "page":
         pages = page_samples(hands, random)
         return fit_pages(PageNetwork(), [next(pages) for _ in turns], steps, RATE, random)
+    if network == "tangles":
+        tangles = tangle_samples(hands, random)
+        return fit_tangles(TangleNetwork(), [next(tangles) for _ in turns], steps, RATE, random)
     alphabet = simulated_alphabet()
     lines = [line_sample(hands, alphabet, random) for _ in turns]
     return fit_letters(LetterNetwork(len(alphabet)), alphabet, lines, steps, RATE, random)

@@ -39,7 +39,8 @@ class Reading:
     wrong_prompt: bool = False
 
 
-def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model) -> Reading:
+def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model, *, trusted: bool = False) -> Reading:
+    """A `trusted` prompt was read off the page by a person, so it is neither wrong nor miscopied."""
     if not lines:
         return Reading([], prompt.direction if prompt else "rtl")
     if prompt is None:
@@ -63,6 +64,8 @@ def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model) -> Read
     ):
         again = _prompted(weigh(lines, None, model), tokens, prompt.direction, model, learned=True)
         read = max(read, again, key=lambda reading: _share_recognised(reading, len(tokens)))
+    if trusted:
+        return Reading(read, prompt.direction)
     if _share_recognised(read, len(tokens)) < RECOGNISED and sum(len(line.words) for line in read) > 3:
         return Reading(
             [ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True

@@ -50,7 +50,7 @@ def assemble(frame: Frame, prompt: Prompt | None, reading: Reading, lines: Seque
         for word in line.words:
             word.id = f"w{next(numbers)}"
     page = Page(frame=frame, direction=reading.direction, prompt=prompt, regions=[r for r in (text, strays) if r.lines])
-    page.findings = [Finding(FindingKind.WRONG_PROMPT)] if reading.wrong_prompt else _findings(page)
+    page.findings = [Finding(FindingKind.WRONG_PROMPT)] if reading.wrong_prompt else findings_of(page)
     return page
 
 
@@ -69,17 +69,19 @@ def _strays(reading: Reading) -> list[bool]:
     ]
 
 
-def _findings(page: Page) -> list[Finding]:
+def findings_of(page: Page) -> list[Finding]:
     if not page.lines:
         return [Finding(FindingKind.BLANK)]
     if page.prompt is None:
         return []
     findings = [Finding(FindingKind.ADDED_LINE, line=line.id) for line in page.lines if line.prompt_line is None]
+    if all(token.typed for token in page.prompt.tokens):
+        return []
     written_on = {word.token: line.id for line in page.lines for word in line.words}
     for row, tokens in enumerate(page.prompt.lines):
         zones = list(dict.fromkeys(written_on[token.id] for token in tokens if token.id in written_on))
         if not zones:
             findings.append(Finding(FindingKind.SKIPPED_LINE, row))
-        elif len(zones) > 1 and len(page.prompt.lines) > 1:  # a prompt of one row leaves the breaks to the scribe
+        elif len(zones) > 1 and len(page.prompt.lines) > 1 and not page.prompt.flowing and not tokens[0].typed:
             findings.append(Finding(FindingKind.WRAPPED_LINE, row, zones[1]))
     return findings

@@ -8,8 +8,9 @@ import cv2
 
 from handwriting.errors import InputError
 from handwriting.formats.inkml import inkml_bytes
-from handwriting.formats.madcat import Document, madcat_xml
-from handwriting.ink.inkml import is_inkml, read_inkml
+from handwriting.formats.madcat import madcat_xml
+from handwriting.formats.writing import Document
+from handwriting.ink import files as inks
 from handwriting.page import FindingKind, Frame, Page, Prompt
 from handwriting.scans.bundle import Bundle
 from handwriting.scans.decode import read_scans
@@ -95,7 +96,7 @@ def _segment_ink(task: Task, prompt: Prompt | None) -> Page:
     target = task.out / f"{task.stem}.inkml"
     if target.exists() and target.samefile(task.source):
         raise InputError("The result would replace this file. Give --out another folder.")
-    ink = read_inkml(task.source)
+    ink = inks.load_ink(task.source)
     page = segment_ink(ink, prompt, model=load_model(task.model))
     target.write_bytes(inkml_bytes(ink, page))
     if task.overlay:
@@ -108,13 +109,13 @@ def _scans_in(folder: Path) -> list[Path]:
     return [
         path
         for path in files
-        if (path.suffix.lower() in {*SUFFIXES, ".inkml"} and not path.name.endswith(OVERLAY))
-        or (path.suffix.lower() == ".xml" and is_inkml(path))
+        if (path.suffix.lower() in {*SUFFIXES, ".inkml", ".dhw"} and not path.name.endswith(OVERLAY))
+        or (path.suffix.lower() in inks.SUFFIXES and inks.is_ink(path))
     ]
 
 
 def _pages(path: Path) -> Iterator[tuple[int | None, str]]:
-    if path.suffix.lower() == ".inkml" or is_inkml(path):
+    if path.suffix.lower() in (".inkml", ".dhw") or inks.is_ink(path):
         yield None, path.stem
         return
     with path.open("rb") as file:

@@ -13,13 +13,16 @@ from handwriting.segment.order import BETWEEN_LINES, by_writing_order
 from handwriting.segment.paper import CELL, DETAIL, LETTER_HEIGHT, Ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import LineInk
+from handwriting.segment.tangles import even_odds
 
 OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end at which a full stop may still lie
 UNCLAIMED = 0.0001  # ink that no line wants more than this is dirt
 ON_CENTRE = (0.8, 0.3)  # a line's own claim on its centre, and the letter heights over which that fades
 PULL = 1.0  # what a claim's logarithm loses for each square letter height from the centre
 ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
-PLAIN = 0.78  # a pixel is plainly a line's if its chance is higher
+VOICES = (0.5, 0.8)  # the powers of the page network's odds and of the tangle network's, which see much the same
+SUREST = 9.0  # the most that is believed of the logarithm of the tangle network's odds
+PLAIN = 0.7  # a pixel is plainly a line's if its chance is higher
 CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
 # In letter heights:
 TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
@@ -47,9 +50,13 @@ def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
+    if ink.crowded and len(courses) > 1 and not strokes:
+        owners, judged = _owners(ink, pixels, courses, slope, strokes=False, closely=True)
     lines = []
     for index, course in enumerate(courses):
         line = LineInk(judged[np.flatnonzero(owners == index)], strokes)
+        if not line.pixels:
+            continue
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
         lines.append(FoundLine(line, np.column_stack([along, heights])))
@@ -57,7 +64,7 @@ def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes
 
 
 def _owners(
-    ink: Ink, pixels: Pixels, courses: list[Course], slope: float, *, strokes: bool
+    ink: Ink, pixels: Pixels, courses: list[Course], slope: float, *, strokes: bool, closely: bool = False
 ) -> tuple[NDArray[np.intp], Pixels]:
     """Each pixel's line, or the number of lines for none. Each part of a piece that is cut becomes a piece."""
     pieces, width, count = pixels.pieces.astype(np.intp), ink.maps.shape[2], len(courses) + 1
@@ -66,12 +73,16 @@ def _owners(
     groups, group_of, sizes = np.unique(at * (pieces.max() + 1) + pieces, return_inverse=True, return_counts=True)
     cells, piece = np.divmod(groups, pieces.max() + 1)
     candidates, chances = _claims(ink, cells, courses, slope)
+    if closely:  # now each pixel is judged by itself
+        candidates = candidates[:, group_of]
+        chances = _untangled(ink, pixels, courses, slope, candidates, chances[:, group_of])
+        piece, sizes, group_of = pieces, np.ones(len(pixels), np.intp), np.arange(len(pixels))
     size = (pieces.max() + 1) * count
     votes = np.bincount((piece * count + candidates).ravel(), (chances * sizes).ravel(), size).reshape(-1, count)
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-9)
     if strokes:  # a pen makes no dirt
         shares = np.pad(by_writing_order(shares[:, :-1], pixels, pieces, BETWEEN_LINES), ((0, 0), (0, 1)))
-    best, top = candidates[chances.argmax(axis=0), np.arange(len(groups))], chances.max(axis=0)
+    best, top = candidates[chances.argmax(axis=0), np.arange(len(piece))], chances.max(axis=0)
     plain = np.bincount(piece * count + best, (top > PLAIN) * sizes, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
@@ -82,6 +93,23 @@ def _owners(
     return owners[group_of], Pixels(
         pixels.xs, pixels.ys, parts[group_of].astype(np.int32), sure[group_of], rivals[group_of]
     )
+
+
+def _untangled(
+    ink: Ink,
+    pixels: Pixels,
+    courses: list[Course],
+    slope: float,
+    candidates: NDArray[np.intp],
+    chances: NDArray[np.float64],
+) -> NDArray[np.float64]:
+    """The chances of each pixel's lines, once the tangle network has had its say."""
+    xs = np.arange(ink.maps.shape[2] * maps.CELL) + 0.5
+    reached = [(xs > course.xs[0] - OVERRUN) & (xs < course.xs[-1] + OVERRUN) for course in courses]
+    heights = np.where(reached, [course.heights(xs, slope) for course in courses], np.inf)
+    even = even_odds(pixels, heights, ink.maps.shape[1] * maps.CELL).clip(-SUREST, SUREST)
+    lines = chances[:-1] ** VOICES[0] * np.exp(VOICES[1] / 2 * np.where(candidates[:-1] % 2, -even, even))
+    return np.vstack([lines / (lines.sum(axis=0) + 1e-30) * (1 - chances[-1]), chances[-1]])
 
 
 def _claims(

@@ -1,4 +1,4 @@
-"""Runs the two networks: one finds handwriting and its lines on a page, the other reads letters along a line."""
+"""Runs the networks: two find handwriting and its lines on a page, and one reads letters along a line."""
 
 import json
 from functools import cache
@@ -23,7 +23,7 @@ class Model:
     def __init__(self, data: bytes) -> None:
         self.data = data
         try:
-            self._session = _session(data)
+            self._session = open_session(data)
             described = self._session.get_modelmeta().custom_metadata_map
             self.alphabet = Alphabet(json.loads(described["forms"]))
             self.priors = np.array(json.loads(described["priors"]), np.float32)
@@ -43,8 +43,12 @@ def load_model(path: Path | None = None) -> Model:
 
 def page_maps(picture: Floats) -> Floats:
     """The channels that `maps` describes, for a picture of any size. They may cover a little more than it."""
-    padded = np.pad(picture, [(0, -side % maps.GRID) for side in picture.shape])
-    return np.asarray(_page_session().run(None, {"picture": padded[None, None]})[0][0])
+    return run_on_page("page", picture[None])
+
+
+def run_on_page(network: str, channels: Floats) -> Floats:
+    padded = np.pad(channels, [(0, 0), *((0, -side % maps.GRID) for side in channels.shape[1:])])
+    return np.asarray(_shipped(network).run(None, {"picture": padded[None]})[0][0])
 
 
 def softmax(logits: Floats) -> Floats:
@@ -54,11 +58,11 @@ def softmax(logits: Floats) -> Floats:
 
 
 @cache
-def _page_session() -> onnxruntime.InferenceSession:
-    return _session((WEIGHTS / "page.onnx").read_bytes())
+def _shipped(network: str) -> onnxruntime.InferenceSession:
+    return open_session((WEIGHTS / f"{network}.onnx").read_bytes())
 
 
-def _session(data: bytes) -> onnxruntime.InferenceSession:
+def open_session(data: bytes) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Pages are spread over processes. Threads within one would only wait for each other.

@@ -5,7 +5,7 @@ import numpy as np
 
 from handwriting.ink.strokes import DigitalInk
 from handwriting.page import DOUBTFUL, Page, Point, Status, Word
-from handwriting.scans.decode import Grey
+from handwriting.scans.resample import Grey
 from handwriting.segment.strokes import Drawing
 
 LONGEST_SIDE = 2000  # pixels: a dot still shows, and the picture opens at once

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from handwriting.scans.decode import Grey
-from handwriting.scans.resample import evenly_lit, reduced
+from handwriting.scans.resample import Grey, evenly_lit, reduced
 from handwriting.segment import maps
 from handwriting.segment.model import Floats, page_maps
 from handwriting.segment.pixels import Pixels
+from handwriting.segment.strips import LineInk
+from handwriting.segment.tangles import DETAIL
 
 Area = tuple[int, int, int, int]  # left, top, right, bottom
 
-DETAIL = 2  # working pixels to one of the page network's: strokes that do not touch are still apart
 LETTER_HEIGHT = maps.LETTER_HEIGHT * DETAIL  # working pixels
 CELL = maps.CELL * DETAIL  # working pixels
 USUAL_SIZE = 1 / 50  # a letter's height over the page's longer side: the first guess
@@ -37,6 +37,7 @@ class Ink:
     pixels: Pixels  # of handwriting, at the working size
     maps: Floats
     scale: tuple[float, float]  # the scan's pixels to a working pixel, across and down
+    crowded: bool
 
 
 def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: float | None = None) -> Ink:
@@ -59,14 +60,22 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
         if last or abs(error) < SIZE_TOLERANCE or (error < 0 and height == smallest):
             break
         height = max(height * np.exp(error), smallest)
-    if _crowded(found):  # a second look, with the picture moved against the network's grid, evens out its whims
+    if crowded := _crowded(
+        found
+    ):  # a second look, with the picture moved against the network's grid, evens out its whims
         moved = page_maps(np.pad(picture, ((maps.CELL, maps.GRID), (2 * maps.CELL, maps.GRID))))
         found = (found + moved[:, 1 : 1 + found.shape[1], 2 : 2 + found.shape[2]]) / np.float32(2)
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
     writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
     mask = _strokes(dark, pen) & writing[: dark.shape[0], : dark.shape[1]]
-    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]))
+    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowded)
+
+
+def line_ink(grey: Grey) -> LineInk | None:
+    """The writing in a picture of one line."""
+    pixels = find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).pixels
+    return LineInk(pixels) if pixels else None
 
 
 def _crowded(found: Floats) -> bool:

@@ -14,7 +14,7 @@ class Pixels:
     ys: NDArray[np.int32]
     pieces: NDArray[np.int32]  # pixels with the same number are joined, or are one stroke of digital ink
     sure: NDArray[np.float64]  # the chance that each is in the right line
-    rivals: NDArray[np.intp]  # the line that it is in if not
+    rivals: NDArray[np.intp]  # the line that it is in if not; while it is sure, whatever a caller wants to know it by
 
     @classmethod
     def at(cls, xs: NDArray[Any], ys: NDArray[Any], pieces: NDArray[Any]) -> "Pixels":

@@ -5,21 +5,24 @@ from itertools import pairwise
 
 import numpy as np
 
-from handwriting.page import Character, Frame, Line, Page, Prompt, Status, Word
-from handwriting.scans.decode import Grey
+from handwriting.page import Character, Frame, Line, Page, Point, Prompt, Status, Word
+from handwriting.scans.resample import Grey
+from handwriting.segment import maps
 from handwriting.segment.align import ReadLine, align
 from handwriting.segment.assemble import assemble, new_words
 from handwriting.segment.lines import find_lines
 from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
-from handwriting.segment.paper import Area, find_ink
+from handwriting.segment.paper import LETTER_HEIGHT, Area, Ink, find_ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.reread import reread
+from handwriting.segment.spelling import Spelled
+from handwriting.segment.strips import LineInk
 from handwriting.segment.words import ReadWord
 from handwriting.text.joining import positions
 
-VERSION = "1"  # recorded as the author of what this makes: raise it when results change
+VERSION = "2"  # recorded as the author of what this makes: raise it when results change
 
 WORD_BRIDGE, LINE_BRIDGE = 10, 16  # working pixels: hollows narrower than this are left inside an outline
 
@@ -33,9 +36,14 @@ def segment_scan(
     model: Model | None = None,
 ) -> Page:
     """Coordinates are in `frame`, of which `grey` may be a smaller copy. `areas` are in the pixels of `grey`."""
-    height, width = grey.shape
-    frame, ink = frame or Frame(width, height), find_ink(grey, areas)
-    model = model or load_model()
+    return segment_found(
+        find_ink(grey, areas), grey.shape, prompt, frame or Frame(*grey.shape[::-1]), model or load_model()
+    )
+
+
+def segment_found(ink: Ink, shape: tuple[int, ...], prompt: Prompt | None, frame: Frame, model: Model) -> Page:
+    """`shape` is that of the picture that the ink was found in."""
+    height, width = shape
     found = find_lines(ink, ink.pixels, prompt.direction if prompt else None)
     reading = align([line.ink for line in found], prompt, model)
     reread(reading.lines, model)
@@ -64,16 +72,27 @@ def outlined_words(lines: Sequence[ReadLine], outliner: Outliner) -> list[list[W
 
 
 def _characters(read: ReadWord, line: ReadLine, word: Word, outliner: Outliner) -> list[Character]:
-    """Each letter, with its marks, as a slice of the word's box."""
     if read.spelled is None or word.status is not Status.OK:
         return []
+    edges = outliner.in_frame(line.evidence.xs_at(read.edges)[:, None] * np.ones(2))[:, 0].tolist()
+    edges[0], edges[-1] = (1 << 30, 0) if line.evidence.backwards else (0, 1 << 30)
+    return characters_of(read.spelled, word, edges)
+
+
+def characters_of(spelled: Spelled, word: Word, edges: Sequence[int]) -> list[Character]:
+    """Each letter, with its marks, as a slice of the word's box. `edges` are in the direction of reading."""
     xs, ys = zip(*word.outline, strict=True)
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
-    edges = outliner.in_frame(line.evidence.xs_at(read.edges)[:, None] * np.ones(2))[:, 0].clip(left, right).tolist()
-    edges[0], edges[-1] = (right, left) if line.evidence.backwards else (left, right)
-    forms, characters = positions(read.spelled.token.text), {}
-    for start, text, sides in zip(read.spelled.letters, read.spelled.written(), pairwise(edges), strict=True):
-        x0, x1 = sorted(sides)
+    forms, characters = positions(spelled.token.text), {}
+    for start, text, sides in zip(spelled.letters, spelled.written(), pairwise(edges), strict=True):
+        x0, x1 = (min(max(side, left), right) for side in sorted(sides))
         box = [(x0, top), (x1, top), (x1, bottom), (x0, bottom)]
         characters[start] = Character(text=text, position=forms[start] or "isolated", outline=box)
     return [characters[start] for start in sorted(characters)]
+
+
+def baseline_of(line: LineInk, outliner: Outliner) -> list[Point]:
+    """For a line that has no course of the page network's."""
+    along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
+    points = np.column_stack([along, line.centre(along.astype(np.int32)) + maps.CENTRE_RISE * LETTER_HEIGHT])
+    return [(x, y) for x, y in outliner.in_frame(points).tolist()]

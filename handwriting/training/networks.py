@@ -1,4 +1,4 @@
-"""The two networks, and their way to and from ONNX files."""
+"""The networks, and their way to and from ONNX files."""
 
 import io
 import warnings
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 from torch.nn.utils import fuse_conv_bn_eval
 
-from handwriting.segment import maps
+from handwriting.segment import maps, tangles
 from handwriting.segment.strips import FRAME, HEIGHT
 
 Pair = tuple[int, int]
@@ -51,12 +51,35 @@ class LetterNetwork(nn.Module):
         self.shifts = nn.Conv2d(16, 1, 1)
 
     def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
+        strokes, frames = self.trunk(strips)
+        context = self.context(frames).reshape(strips.shape[0], 16, HEIGHT // 4, -1)
+        return self.classes(frames)[:, :, 0], self.shifts(relu(self.local(strokes) + context))[:, 0]
+
+    def trunk(self, strips: Tensor) -> tuple[Tensor, Tensor]:
         strokes = self.strokes(strips)
         frames = self.shapes(strokes)
         for layer in self.along:
             frames = frames + layer(frames)
-        context = self.context(frames).reshape(strips.shape[0], 16, HEIGHT // 4, -1)
-        return self.classes(frames)[:, :, 0], self.shifts(relu(self.local(strokes) + context))[:, 0]
+        return strokes, frames
+
+
+class ReadingNetwork(nn.Module):
+    """For each frame of a strip, the logits of no character and of each character."""
+
+    outputs = ("characters",)
+
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.letters = LetterNetwork(1)
+        self.along = nn.ModuleList(Layer(128, 128, (1, 3), dilation=(1, step)) for step in (2, 5, 1))
+        self.dropout = nn.Dropout2d(0.15)
+        self.characters = nn.Conv2d(128, classes, 1)
+
+    def forward(self, strips: Tensor) -> tuple[Tensor]:
+        frames = self.letters.trunk(strips)[1]
+        for layer in self.along:
+            frames = frames + layer(self.dropout(frames))
+        return (self.characters(self.dropout(frames))[:, :, 0],)
 
 
 class PageNetwork(nn.Module):
@@ -75,14 +98,37 @@ class PageNetwork(nn.Module):
         self.from_fine, self.from_middle = nn.Conv2d(16, maps.CHANNELS, 1), nn.Conv2d(32, maps.CHANNELS, 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor]:
-        fine = self.fine(pictures)
-        middle = self.middle(fine)
-        coarse = self.coarse(middle)
-        for layer in self.wide:
-            coarse = coarse + layer(coarse)
-        middle = self.back_middle(middle + interpolate(self.to_middle(coarse), scale_factor=2))
-        fine = self.back_fine(fine + interpolate(self.to_fine(middle), scale_factor=2))
+        fine, middle = _down_and_up(self, pictures)
         return (self.from_fine(fine) + interpolate(self.from_middle(middle), scale_factor=2),)
+
+
+class TangleNetwork(nn.Module):
+    """A small U-Net: for each pixel of `handwriting.segment.tangles`, the logit that it is an even line's."""
+
+    outputs = ("even",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = Layer(tangles.CHANNELS, 16)
+        self.middle = nn.Sequential(Layer(16, 40, stride=(2, 2)), Layer(40, 40))
+        self.coarse = Layer(40, 72, stride=(2, 2))
+        self.wide = nn.ModuleList(Layer(72, 72, dilation=step) for step in ((1, 1), (2, 2), (1, 1)))
+        self.to_middle, self.to_fine = Layer(72, 40, (1, 1)), Layer(40, 16, (1, 1))
+        self.back_middle, self.back_fine = nn.Sequential(Layer(40, 40), Layer(40, 40)), Layer(16, 16)
+        self.even = nn.Conv2d(16, tangles.DETAIL**2, 1)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor]:
+        return (self.even(_down_and_up(self, pictures)[0]),)
+
+
+def _down_and_up(network: PageNetwork | TangleNetwork, pictures: Tensor) -> tuple[Tensor, Tensor]:
+    fine = network.fine(pictures)
+    middle = network.middle(fine)
+    coarse = network.coarse(middle)
+    for layer in network.wide:
+        coarse = coarse + layer(coarse)
+    middle = network.back_middle(middle + interpolate(network.to_middle(coarse), scale_factor=2))
+    return network.back_fine(fine + interpolate(network.to_fine(middle), scale_factor=2)), middle
 
 
 def fold(network: nn.Module) -> None:
@@ -91,14 +137,16 @@ def fold(network: nn.Module) -> None:
             layer.fold()
 
 
-def to_onnx(network: LetterNetwork | PageNetwork, metadata: Mapping[str, str]) -> bytes:
+def to_onnx(
+    network: LetterNetwork | ReadingNetwork | PageNetwork | TangleNetwork, metadata: Mapping[str, str]
+) -> bytes:
     fold(network)
     file = io.BytesIO()
-    sizes = {3: "width"} if isinstance(network, LetterNetwork) else {2: "height", 3: "width"}
+    sizes = {3: "width"} if isinstance(network, LetterNetwork | ReadingNetwork) else {2: "height", 3: "width"}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.to(memory_format=torch.contiguous_format),
-            (torch.zeros(1, 1, HEIGHT, 64),),
+            (torch.zeros(1, next(network.parameters()).shape[1], HEIGHT, 64),),
             file,
             input_names=["picture"],
             output_names=list(network.outputs),
@@ -111,7 +159,7 @@ def to_onnx(network: LetterNetwork | PageNetwork, metadata: Mapping[str, str]) -
     return model.SerializeToString()
 
 
-def load_weights(network: nn.Module, data: bytes) -> None:
+def load_weights(network: nn.Module, data: bytes, *, trunk_only: bool = False) -> None:
     """Start from a saved network. Classes that it did not have keep their fresh weights."""
     fold(network)
     saved = {
@@ -119,4 +167,5 @@ def load_weights(network: nn.Module, data: bytes) -> None:
     }
     with torch.no_grad():
         for name, weights in network.named_parameters():
-            weights[: len(saved[name])] = torch.tensor(saved[name])
+            if not (trunk_only and name.startswith("classes")):
+                weights[: len(saved[name])] = torch.tensor(saved[name])

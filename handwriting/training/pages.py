@@ -35,19 +35,24 @@ class PageSample(NamedTuple):
 def page_samples(hands: Hands, random: Generator) -> Iterator[PageSample]:
     """Without end. Writing takes longer than laying out, so a hand's few lines make several pages."""
     while True:
-        hand, arabic = hands.draw(random)
-        texts = [babble(random, arabic=arabic, length=70) for _ in range(LINES_A_HAND)]
-        crossed = [[0] * (text[0].isalpha() and random.random() < 0.15) for text in texts]
-        direction: Direction = "rtl" if arabic else "ltr"
-        lines = [hand.write(text, direction, crossed_out=out) for text, out in zip(texts, crossed, strict=True)]
+        lines, direction = hand_lines(hands, random)
         yield from (_page(lines, direction, random) for _ in range(PAGES_A_HAND))
+
+
+def hand_lines(hands: Hands, random: Generator) -> tuple[list[Writing], Direction]:
+    hand, arabic = hands.draw(random)
+    texts = [babble(random, arabic=arabic, length=70) for _ in range(LINES_A_HAND)]
+    crossed = [[0] * (text[0].isalpha() and random.random() < 0.15) for text in texts]
+    direction: Direction = "rtl" if arabic else "ltr"
+    return [hand.write(text, direction, crossed_out=out) for text, out in zip(texts, crossed, strict=True)], direction
 
 
 def _page(lines: list[Writing], direction: Direction, random: Generator) -> PageSample:
     size = random.normal(0, 0.2) if random.random() < 0.85 else random.uniform(-1.1, 1.1)
     height = maps.LETTER_HEIGHT * np.exp(size)
     slope = random.normal(0, 0.025 if random.random() < 0.75 else 0.13)
-    labels, courses, pitch = _write(lines, direction, random, height, slope)
+    pitch = height * (random.uniform(1.25, 2.2) if random.random() < 0.75 else random.uniform(2, 3.6))
+    labels, courses = write_lines(lines, direction, random, height=height, pitch=pitch, slope=slope)
     writing = _shrunk(labels > 0)
     # The segmenter scales a page's darkness by that of its pen.
     picture = writing * random.uniform(0.75, 1.25) * (1 + _blots(random, 12) * random.uniform(0, 0.22))
@@ -66,13 +71,12 @@ def _page(lines: list[Writing], direction: Direction, random: Generator) -> Page
     return PageSample(_bytes(picture), _bytes(writing > 0.08), _bytes(centres), offsets, size)
 
 
-def _write(
-    lines: list[Writing], direction: Direction, random: Generator, height: float, slope: float
-) -> tuple[NDArray[np.uint8], list[NDArray[np.float64]], float]:
-    """Each line's ink under its number, the height of its centre at each column, and the usual distance between two."""
+def write_lines(
+    lines: list[Writing], direction: Direction, random: Generator, *, height: float, pitch: float, slope: float
+) -> tuple[NDArray[np.uint8], list[NDArray[np.float64]]]:
+    """Each line's ink under its number, and the height of its centre at each column."""
     labels = np.zeros(_FINE_SHAPE, np.uint8)
     courses: list[NDArray[np.float64]] = []
-    pitch = height * (random.uniform(1.25, 2.2) if random.random() < 0.75 else random.uniform(2, 3.6))
     unruly = random.uniform(0, 1)
     left = random.uniform(-60, 90) if random.random() < 0.5 else -30
     right = SHAPE[1] - (random.uniform(-60, 90) if random.random() < 0.5 else -30)
@@ -96,7 +100,7 @@ def _write(
         centre = (writing.baseline - (0, maps.CENTRE_RISE)) @ matrix[:, :2].T + matrix[:, 2]
         courses.append(np.interp(columns, *centre.T))
         y += max(pitch * np.exp(random.normal(0, 0.13 * unruly)), 1.1 * height) * (1 + (random.random() < 0.06))
-    return labels, courses, pitch
+    return labels, courses
 
 
 def _placed(height: float, slope: float, y: float) -> NDArray[np.float64]:
