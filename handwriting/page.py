@@ -4,14 +4,17 @@ Text is in logical order. Coordinates have their origin at the top left, with y 
 new field needs a default.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Direction = Literal["rtl", "ltr"]
 Point = tuple[int, int]
+Scratch = Literal["", "in", "above", "below"]  # where something is crossed out: in the word, or beside its line
+Attribute = Literal["overlap", "poor_legibility", "other_script", "ruled", "short", "skew", "slant"]
 
 DOUBTFUL = 0.8  # a word of lower confidence is worth a person's look
 
@@ -22,6 +25,7 @@ class Token(Struct, frozen=True, omit_defaults=True):
     id: str
     text: str
     after: str = " "
+    typed: bool = False  # a person read it off the page: it is free writing, and was not asked for
 
 
 class Sentence(Struct, frozen=True, omit_defaults=True):
@@ -39,10 +43,15 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     sentences: list[Sentence]
     direction: Direction
     language: str = ""  # BCP 47; empty if unknown
+    flowing: bool = False  # each line is a paragraph, which the scribe breaks where they like
 
     @property
     def tokens(self) -> list[Token]:
         return [token for line in self.lines for token in line]
+
+    @property
+    def ids(self) -> set[str]:
+        return {token.id for token in self.tokens} | {sentence.id for sentence in self.sentences}
 
 
 class Frame(Struct, frozen=True, omit_defaults=True):
@@ -91,9 +100,15 @@ class Word(Placed, kw_only=True):
     token: str | None = None
     written: str | None = None  # only where a person has read something other than the token's text
     status: Status = Status.OK
+    scratch: Scratch = ""
     confidence: float = 1.0  # the chance that it has the right ink
     vouched_by: Literal["machine", "person"] = "machine"
     characters: list[Character] = []
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it is worth a person's look, and has had none."""
+        return self.vouched_by == "machine" and (self.confidence < DOUBTFUL or self.status is not Status.OK)
 
 
 class Line(Placed, kw_only=True):
@@ -110,7 +125,7 @@ class Region(Placed, kw_only=True):
     """An area of writing, with its lines in reading order."""
 
     id: str
-    kind: str = "text"  # or "stray": page numbers and blots, which are kept but are no part of the text
+    kind: str = "text"  # or shared, free, cell, label, margin; or stray, for page numbers and blots, which are no text
     lines: list[Line] = []
 
 
@@ -144,6 +159,30 @@ class Page(Struct, kw_only=True, omit_defaults=True):
     @property
     def words(self) -> Iterator[Word]:
         return (word for line in self.lines for word in line.words)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """What each word reads as, by its id: what a person read, or else its token. Empty if that is not known."""
+        tokens: dict[str | None, str] = {token.id: token.text for token in self.prompt.tokens} if self.prompt else {}
+        words = (word for region in self.regions for line in region.lines for word in line.words)
+        return {word.id: tokens.get(word.token, "") if word.written is None else word.written for word in words}
+
+    def text_of(self, line: Line, texts: dict[str, str] | None = None) -> str:
+        """Without what was crossed out. Pass `texts` to save finding them again."""
+        texts = texts or self.texts
+        return " ".join(texts[word.id] for word in line.words if texts[word.id] and word.status is not Status.ERASED)
+
+    def without(self, tokens: Collection[str | None]) -> "Page":
+        """With these tokens taken out of its prompt."""
+        if self.prompt is None:
+            return self
+        lines = [kept for line in self.prompt.lines if (kept := [token for token in line if token.id not in tokens])]
+        sentences = [
+            replace(own, tokens=[name for name in own.tokens if name not in tokens]) for own in self.prompt.sentences
+        ]
+        return replace(
+            self, prompt=replace(self.prompt, lines=lines, sentences=[own for own in sentences if own.tokens])
+        )
 
     @property
     def skipped(self) -> list[Token]:

@@ -12,6 +12,7 @@ from handwriting.text.shaping import Shaped, shape
 LINE_HEIGHT = 1.6  # ems: room for Arabic's vowel marks above and tails below
 LARGEST = 3.9  # mm to the em (11 pt)
 SMALLEST = 2.4  # mm to the em (7 pt): the least at which a laser printer keeps Arabic dots apart
+SPACE = 0.3  # ems: no bundled font's is wider
 MAX_CHARACTERS = 1000  # more than any margin holds at that size, and few enough to measure quickly
 
 
@@ -36,6 +37,26 @@ def fit_caption(text: str, width: float, height: float) -> Caption:
         if not text:
             break
     return Caption(rows, SMALLEST)
+
+
+@lru_cache(maxsize=256)
+def fit_paragraph(text: str, direction: Direction, language: str, box: tuple[float, float], largest: float) -> Caption:
+    """All of the text, wrapped at the largest size at which it fits the box."""
+    words = text.split()
+    widths = [shape(word, direction, language=language).width + SPACE for word in words]
+    size = min(largest, box[1] / LINE_HEIGHT)
+    while True:
+        rows: list[list[str]] = [[]]
+        used = 0.0
+        for word, width in zip(words, widths, strict=True):
+            if rows[-1] and (used + width) * size > box[0]:
+                rows.append([])
+                used = 0
+            rows[-1].append(word)
+            used += width
+        if len(rows) * size * LINE_HEIGHT <= box[1] + 0.01 and (max(widths, default=0) - SPACE) * size <= box[0]:
+            return Caption([shape(" ".join(row), direction, language=language) for row in rows], size)
+        size *= 0.95
 
 
 def _first_row(text: str, direction: Direction, ems: float, ellipsis: str) -> tuple[str, str]:

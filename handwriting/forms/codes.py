@@ -22,10 +22,11 @@ class Corner(StrEnum):
 
 
 class Kind(StrEnum):
-    """Which of an assignment's two printed pages a code is on."""
+    """Which printed page a code is on. A cover has the serial of its kit's first sheet."""
 
     SHEET = "sheet"
     PROMPT = "prompt"
+    COVER = "cover"
 
 
 class Payload(Struct, frozen=True):
@@ -35,10 +36,10 @@ class Payload(Struct, frozen=True):
 
 
 # These letters are on paper that may come back years later: never give one a new meaning.
-_KINDS = {"S": Kind.SHEET, "P": Kind.PROMPT}
+_KINDS = {"S": Kind.SHEET, "P": Kind.PROMPT, "C": Kind.COVER}
 _CORNERS = {"1": Corner.TOP_LEFT, "2": Corner.TOP_RIGHT, "3": Corner.BOTTOM_RIGHT, "4": Corner.BOTTOM_LEFT}
 _LETTERS = {meaning: letter for letter, meaning in (_KINDS | _CORNERS).items()}
-_PAYLOAD = re.compile(r"WQ([SP])([1-4]):(.+)")
+_PAYLOAD = re.compile(r"WQ([SPC])([1-4]):(.+)")
 
 
 def new_serial() -> str:

@@ -43,6 +43,9 @@ class Box(Struct, frozen=True):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    def grown(self, by: float) -> "Box":
+        return _box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
     @property
     def quad(self) -> list[tuple[float, float]]:
         """The four corners, clockwise from the top left."""
@@ -71,6 +74,8 @@ class Area(Struct, frozen=True, omit_defaults=True):
     name: str = "text"
     rulings: list[Ruling] = []
     personal: bool = False  # it holds personal details, so it is never segmented or released
+    caption: Box | None = None  # where what to write in it is printed; with none, that is on a page of its own
+    frame: Box | None = None  # a printed border, just outside it
 
 
 class Layout(Struct, frozen=True):

@@ -1,30 +1,23 @@
 """Reading InkML as real programs write it: with or without the namespace, `xml:id` and the `#` of a reference."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 from lxml import etree
 from numpy.typing import NDArray
 
 from handwriting.errors import InputError
-from handwriting.ink.strokes import Channel, DigitalInk, Stroke
+from handwriting.ink.strokes import MAX_CHANNELS, Channel, DigitalInk, Label, Stroke, check_counts
 from handwriting.ink.traces import trace_values
+from handwriting.markup import Element, local_name, parse_xml
+from handwriting.page import StrokeRange
 
-MAX_BYTES = 20_000_000  # a full page at 200 points a second is 2 MB
-MAX_STROKES = 20_000  # a full page has 1,500
-MAX_CHANNELS = 32
-MAX_COORDINATE = 1e12
 MAX_DEPTH = 16  # of contexts that refer to contexts
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-_ROOT = re.compile(rb"<(\w+:)?ink[\s>/]")
 _PER_INCH = {"1/in": 1.0, "1/cm": 2.54, "1/mm": 25.4, "1/himetric": 2540.0}
-
-Element = etree._Element
 
 
 @dataclass(frozen=True)
@@ -35,27 +28,12 @@ class _Context:
     transform: NDArray[np.float64] | None = None  # 2 by 3
 
 
-def is_inkml(path: Path) -> bool:
-    with path.open("rb") as file:
-        head = file.read(2000).replace(b"\0", b"")  # which makes UTF-16 read as ASCII
-    return head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<") and bool(_ROOT.search(head))
-
-
-def read_inkml(path: Path) -> DigitalInk:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError("This ink file is over %(limit)s MB. Save each page as a file.", limit=MAX_BYTES // 10**6)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False, remove_comments=True)
-    try:
-        root = etree.fromstring(path.read_bytes(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError("This ink file is empty, cut short or not XML: %(cause)s.", cause=error.msg) from error
-    if etree.QName(root).localname != "ink":
-        raise InputError("This XML file is not InkML: its root is not <ink>.")
-    if next(root.iter(etree.Entity), None) is not None:
-        raise InputError("This ink file uses entities of its own, which are not read. Save it without them.")
-    if sum(1 for _ in root.iter("{*}trace")) > MAX_STROKES:
-        raise InputError("This ink file has over %(limit)s strokes. Save each page as a file.", limit=MAX_STROKES)
-    return _Reader(root).ink()
+def read_inkml(data: bytes) -> DigitalInk:
+    root = parse_xml(data)
+    traces = [(trace.text or "").count(",") + 1 for trace in root.iter("{*}trace")]
+    check_counts(len(traces), sum(traces))
+    with np.errstate(all="ignore"):
+        return _Reader(root).ink()
 
 
 class _Reader:
@@ -63,6 +41,7 @@ class _Reader:
         self._root = root
         self._named = {name: element for element in root.iter(etree.Element) if (name := _id(element))}
         self._contexts: dict[Element, _Context] = {}
+        self._strokes: dict[Element, Stroke] = {}
 
     def ink(self) -> DigitalInk:
         traces = list(self._traces(self._root, _Context()))
@@ -73,13 +52,29 @@ class _Reader:
             name = _id(trace)
             name = name if name and name not in strokes else next(spare)
             strokes[name] = _stroke(name, trace, context, per_inch)
-        if not any(len(stroke.values) for stroke in strokes.values()):
-            raise InputError("This ink file holds no strokes.")
-        return DigitalInk(list(strokes.values()), per_inch)
+            self._strokes[trace] = strokes[name]
+        source = next(self._root.iter("{*}inkSource"), self._root)
+        device = " ".join(filter(None, (source.get(key) for key in ("manufacturer", "model"))))
+        labels = [label for group in self._root.iter("{*}traceGroup", "{*}traceView") if (label := self._label(group))]
+        return DigitalInk(list(strokes.values()), per_inch, device, labels=labels)
+
+    def _label(self, group: Element) -> Label | None:
+        """Programs name a group's level and text in many ways. What a recogniser guessed is no label."""
+        notes = {note.get("type", "").lower(): note.text or "" for note in group.findall("{*}annotation")}
+        notes |= {local_name(note).lower(): note.text or "" for note in group.findall("{*}annotationXML/{*}*")}
+        text = next((notes[key] for key in ("transcription", "truth", "label", "tg_truth") if key in notes), None)
+        if text is None:
+            return None
+        parts = []
+        for part in group.iter("{*}trace", "{*}traceView"):
+            if stroke := self._strokes.get(self._named.get(part.get("traceDataRef", "").rpartition("#")[2], part)):
+                first, last = (int(own) if (own := part.get(key, "")[:9]).isdecimal() else 0 for key in ("from", "to"))
+                parts.append(StrokeRange(stroke.id, max(first - 1, 0), last or None))
+        return Label(notes.get("type", "").lower().replace("textline", "line"), text, parts)
 
     def _traces(self, parent: Element, current: _Context) -> Iterator[tuple[Element, _Context]]:
         for child in parent.iterchildren(etree.Element):
-            kind = etree.QName(child).localname
+            kind = local_name(child)
             if kind == "context":
                 current = self._context(child, current)
             elif kind == "traceFormat":
@@ -162,8 +157,6 @@ def _stroke(name: str, trace: Element, context: _Context, per_inch: float | None
         values[:, :2] *= per_inch / np.array(context.per_inch)
     if context.transform is not None:
         values[:, :2] = values[:, :2] @ context.transform[:, :2].T + context.transform[:, 2]
-    if not (np.abs(values[:, :2]) < MAX_COORDINATE).all() or np.isinf(values).any():
-        raise InputError("Trace %(trace)s has a point that lacks X or Y, or is out of all range.", trace=name)
     timing = {key: value for key in ("timeOffset", "duration") if (value := trace.get(key))}
     channels = tuple(context.channels[index] for index in order)
     return Stroke(name, channels, values, trace.get("type") != "penUp", timing)

@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from handwriting.errors import InputError
 from handwriting.forms.codes import Payload, parse_payload
-from handwriting.scans.decode import Grey
-from handwriting.scans.resample import Matrix, Points, corners, evenly_lit, project, reduced, scaling
+from handwriting.scans.resample import Grey, Matrix, Points, corners, evenly_lit, project, reduced, scaling
 
 # The picture's longer side in pixels, for each search. The first is A4 at 150 dpi, which reads almost every scan in a
 # few milliseconds; the others are for a sheet that is small in a photograph, and for blur or speckle.

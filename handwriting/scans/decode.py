@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from handwriting.scans.bundle import Bundle
 from handwriting.scans.files import Format, check_pixels
 from handwriting.scans.pictures import open_picture
-
-Grey = NDArray[np.uint8]
+from handwriting.scans.resample import Grey
 
 CREDIBLE_DPI = (100, 2400)  # cameras and editors write 1, 72 or 96 whatever the picture shows
 OBLONG = (1.1, 4.0)  # ratios of a pixel's sides that are real, as in a fax mode's 200 by 100 dpi

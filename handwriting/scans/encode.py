@@ -4,8 +4,7 @@ import io
 
 from PIL import Image
 
-from handwriting.scans.decode import Grey
-from handwriting.scans.resample import reduced
+from handwriting.scans.resample import Grey, reduced
 
 PREVIEW_QUALITY = 80  # JPEG: pencil is still easy to read
 
@@ -18,9 +17,11 @@ def tiff_bytes(grey: Grey, dpi: float | None) -> bytes:
     return file.getvalue()
 
 
-def preview_bytes(grey: Grey, longest: int = 1600) -> bytes:
-    """A JPEG whose longer side is at most `longest` pixels."""
-    file = io.BytesIO()
-    small, _ = reduced(grey, longest / max(grey.shape))
-    Image.fromarray(small).save(file, "JPEG", quality=PREVIEW_QUALITY)
+def preview_bytes(grey: Grey, longest: int = 1600, most_bytes: int | None = None) -> bytes:
+    """A JPEG whose longer side is at most `longest` pixels. A grainy one is made coarser to fit `most_bytes`."""
+    picture = Image.fromarray(reduced(grey, longest / max(grey.shape))[0])
+    for quality in range(PREVIEW_QUALITY, 0, -15):
+        picture.save(file := io.BytesIO(), "JPEG", quality=quality)
+        if file.tell() <= (most_bytes or file.tell()):
+            break
     return file.getvalue()

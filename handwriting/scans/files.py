@@ -47,7 +47,7 @@ def identify(file: BinaryIO) -> Format:
     if not head:
         raise InputError("This file is empty. Copy it from the scanner or camera again.")
     if head.startswith(b"PK\3\4"):
-        raise InputError("This file is a zip archive or an office document. Send the scans that are inside it.")
+        raise InputError("This file is a zip archive or an office document. Take the scans out of it.")
     for format_, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return format_

@@ -5,8 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from handwriting.scans.decode import Grey
-from handwriting.scans.resample import Points, evenly_lit, project, reduced
+from handwriting.scans.resample import Grey, Points, evenly_lit, project, reduced
 
 WORKING_SIDE = 18  # pixels along a mark while it is looked for: its centre is then known to 0.05 mm
 DARK = 185  # of 255, on evenly lit paper: faded toner is darker than this

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from handwriting.errors import InputError
 from handwriting.forms.layout import MM_PER_INCH, Box, Layout
 from handwriting.scans.codes import FoundCode, one_page
-from handwriting.scans.decode import Grey, Scan
+from handwriting.scans.decode import Scan
 from handwriting.scans.files import MAX_PIXELS
 from handwriting.scans.marks import find_marks
-from handwriting.scans.resample import Matrix, Points, project, reduced, scaling, shifting, warped
+from handwriting.scans.resample import Grey, Matrix, Points, project, reduced, scaling, shifting, warped
 
 MARK_WEIGHT = 3.0  # against a code's corner, which ZXing rounds to a pixel
 FLAT = 0.2  # mm: a simpler mapping that misses by no more than this is right, and safer far from what it was fitted to
@@ -129,6 +129,19 @@ def as_scanned(scan: Scan, quarter_turns: int = 0) -> Registration:
         matrix = np.array([[0, -1, height], [1, 0, 0], [0, 0, 1]]) @ matrix
         width, height = height, width
     return Registration(width, height, scan.dpi, matrix.tolist())
+
+
+def by_corners(corners: Points, layout: Layout, *, printed: bool) -> Registration:
+    """Place a page by the corners that a person showed, clockwise from its top left, in the picture's pixels."""
+    page = Box(0, 0, layout.width, layout.height)
+    quad = corners.astype(np.float32)
+    if not cv2.isContourConvex(quad) or cv2.contourArea(quad, oriented=True) < 100**2:
+        raise InputError("The four corners do not enclose a page. Drag each to its own corner of the paper.")
+    to_picture = np.asarray(cv2.getPerspectiveTransform(np.array(page.quad, np.float32), quad), np.float64)
+    dpi = _frame_dpi(_pixels_per_mm(to_picture, page) * MM_PER_INCH, page)
+    per_mm = dpi / MM_PER_INCH
+    matrix = scaling(per_mm, per_mm) @ np.linalg.inv(to_picture)
+    return Registration(round(layout.width * per_mm), round(layout.height * per_mm), dpi, matrix.tolist(), 4 * printed)
 
 
 def straighten(grey: Grey, registration: Registration, scale: float = 1.0) -> Grey:

@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from handwriting.scans.decode import Grey
-
+Grey = NDArray[np.uint8]
 Matrix = NDArray[np.float64]  # 3 by 3, on columns (x, y, 1)
 Points = NDArray[np.float64]  # n by 2
 

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from handwriting.forms.codes import Kind
 from handwriting.forms.kit import KitPage, kit_pdf
 from handwriting.forms.layout import MM_PER_INCH
-from handwriting.page import Token
-from handwriting.scans.decode import Grey
+from handwriting.ink.strokes import Channel, DigitalInk, Stroke
+from handwriting.page import Prompt, Token
 from handwriting.scans.pdf import POINTS_PER_INCH
+from handwriting.scans.resample import Grey
 from handwriting.simulate.hand import Hand
 from handwriting.text.prompts import line_text
 
 MARGIN = 7.0  # mm that writing keeps from the sides of its area
 LETTER_HEIGHT = 5.0  # mm, of an alef: an ordinary hand's
+FLOW = 9  # words a line, where the scribe chooses the breaks
 PITCH = 2.3  # letter heights between lines on unlined paper
 
 
@@ -44,17 +46,25 @@ def blank_sheet(page: KitPage, dpi: float, *, kind: Kind = Kind.SHEET) -> Grey:
 
 def fill_sheet(page: KitPage, *, seed: int, dpi: float = 200, skipping: Collection[int] = ()) -> Filled:
     """The sheet as a simulated hand copies its prompt, leaving out the tokens at the indices `skipping`."""
-    grey, prompt, area = blank_sheet(page, dpi), page.prompt, page.layout.areas[0]
+    grey, prompt, areas = blank_sheet(page, dpi), page.prompt, page.layout.areas
     hand, truth = Hand(seed), np.zeros(grey.shape, np.uint16)
     numbers = {token.id: index + 1 for index, token in enumerate(prompt.tokens) if index not in skipping}
     rows = [kept for line in prompt.lines if (kept := [token for token in line if token.id in numbers])]
-    lines = [hand.write(line_text(row), prompt.direction) for row in rows]
-    box, pitch = area.box, min((area.box.height - MARGIN) / max(len(rows), 1), PITCH * LETTER_HEIGHT)
-    baselines = [ruling.y for ruling in area.rulings] or [box.top + pitch * (row + 1) for row in range(len(rows))]
-    size = min(pitch / PITCH * 1.1, LETTER_HEIGHT, *((box.width - 2 * MARGIN) / line.width for line in lines))
-    for row, line, y in zip(rows, lines, baselines, strict=False):
-        x = box.right - MARGIN - size * line.width if prompt.direction == "rtl" else box.left + MARGIN
-        line.draw(truth, np.array([[size, 0, x], [0, size, y]]) * dpi / MM_PER_INCH, _owners(row, numbers))
+    if areas[0].name == "cell":
+        shares = [[[token]] * (token.id in numbers) for token in prompt.tokens]
+    elif prompt.flowing:
+        shares = [[row[at : at + FLOW] for at in range(0, len(row), FLOW)] for row in rows]
+    else:
+        shares = [rows] if len(areas) == 1 else [[row] for row in rows]
+    for area, own in zip(areas, shares, strict=False):
+        lines = [hand.write(line_text(row), prompt.direction) for row in own]
+        box, margin = area.box, min(MARGIN, area.box.height / 3)
+        pitch = min((box.height - margin) / max(len(own), 1), PITCH * LETTER_HEIGHT)
+        baselines = [ruling.y for ruling in area.rulings] or [box.top + pitch * (row + 1) for row in range(len(own))]
+        size = min(pitch / PITCH * 1.1, LETTER_HEIGHT, *((box.width - 2 * margin) / line.width for line in lines))
+        for row, line, y in zip(own, lines, baselines, strict=False):
+            x = box.right - margin - size * line.width if prompt.direction == "rtl" else box.left + margin
+            line.draw(truth, np.array([[size, 0, x], [0, size, y]]) * dpi / MM_PER_INCH, _owners(row, numbers))
     grey[truth > 0] = 0
     return Filled(grey, truth)
 
@@ -74,3 +84,15 @@ def lay_ink(page: KitPage, ink: Grey, *, dpi: float) -> Laid:
     under = grey[top : top + sized.shape[0], left : left + sized.shape[1]]
     np.minimum(under, sized, out=under)
     return Laid(grey, left, top, scale)
+
+
+def simulated_ink(prompt: Prompt, *, seed: int) -> DigitalInk:
+    """The prompt as a pen pad would record it, in tenths of a millimetre, with the strokes in reading order."""
+    hand, strokes, size = Hand(seed), list[Stroke](), 10 * LETTER_HEIGHT
+    for row, tokens in enumerate(prompt.lines):
+        line = hand.write(line_text(tokens), prompt.direction)
+        left = 1900 - size * line.width if prompt.direction == "rtl" else 100
+        for index in np.argsort(line.owners, kind="stable"):
+            points = line.strokes[index] * size + (left, 200 + 3 * size * row)
+            strokes.append(Stroke(f"t{len(strokes)}", (Channel("X"), Channel("Y")), points.round(1).astype(np.float64)))
+    return DigitalInk(strokes, 254)

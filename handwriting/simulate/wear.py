@@ -8,8 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from handwriting.forms.layout import MM_PER_INCH, PAPER_SIZES
-from handwriting.scans.decode import Grey
-from handwriting.scans.resample import Matrix, corners, project, reduced, scaling, shifting, warped
+from handwriting.scans.resample import Grey, Matrix, corners, project, reduced, scaling, shifting, warped
 
 _NOISE_TILE = 509  # pixels: drawing fresh noise for a whole page would take longer than all the rest
 _FOCAL_LENGTH = 0.8  # times the picture's longer side, as in a phone's main camera

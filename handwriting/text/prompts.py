@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 import regex
 from msgspec import Struct
+from msgspec.structs import replace
 
 from handwriting.errors import InputError
 from handwriting.page import Direction, Prompt, Sentence, Token
@@ -75,6 +76,19 @@ def prompt_from_text(text: str, language: str = "") -> Prompt:
     if not lines:
         raise InputError("The prompt has no words. Type its text, one row for each line.")
     return _prompt(lines, {}, direction_of(text), language)
+
+
+def as_paragraphs(prompts: Sequence[Prompt]) -> Prompt:
+    """One prompt, in which each of these is a paragraph."""
+    lines, translations = [], dict[int, str]()
+    for prompt in prompts:
+        numbers: dict[str, int] = {}
+        for sentence in prompt.sentences:
+            numbers |= dict.fromkeys(sentence.tokens, len(translations))
+            translations[len(translations)] = sentence.translation
+        lines.append([_Piece(token.text, token.after, numbers[token.id]) for token in prompt.tokens])
+        lines[-1][-1].after = lines[-1][-1].after or "\n"
+    return replace(_prompt(lines, translations, prompts[0].direction, prompts[0].language), flowing=True)
 
 
 def paginate(

@@ -19,22 +19,40 @@ _INVISIBLE = regex.compile(
 _LONE_JOINERS = regex.compile(r"(?<!\S)[\u200c\u200d]+(?!\S)")
 # Of the ligatures that stand for whole words, such as ﷺ, only that of "Allah" is spelled out: the rest are symbols.
 _PRESENTATION_FORM = regex.compile(r"[\ufb00-\ufb06\ufb50-\ufdef\ufdf2\ufe70-\ufefc]")
+_DIGIT = regex.compile(r"(?V1)[\p{Nd}--[0-9]]")
+_ORNAMENT = regex.compile(r"(?V1)[[\p{Mn}&&[\p{Inherited}\p{Arabic}]]\p{Cf}\u0640]+")
+_LOOK_ALIKES = str.maketrans("ٱةىیک", "اهييك")
 _BINARY = regex.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x08\x0e-\x19]")
 
 
-def read_text(data: bytes) -> str:
-    """The cleaned text of a plain text file in UTF-8, UTF-16, Windows-1256 or Windows-1252."""
+def decode_text(data: bytes, limit: int = MAX_BYTES) -> str:
+    """A plain text file in UTF-8, UTF-16, Windows-1256 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    if len(data) > MAX_BYTES:
-        raise InputError("The text is larger than %(limit)s MB. Split it into smaller files.", limit=MAX_BYTES // 10**6)
+    if len(data) > limit:
+        raise InputError("The text is larger than %(limit)s MB. Split it into smaller files.", limit=limit // 10**6)
     match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None or _BINARY.search(str(match)):
         raise InputError("This is not plain text in UTF-8, UTF-16 or Windows-1256. Save it as a UTF-8 text file.")
-    text = clean_text(str(match))
+    return str(match).lstrip("\ufeff").rstrip("\x1a")
+
+
+def read_text(data: bytes, limit: int = MAX_BYTES) -> str:
+    text = clean_text(decode_text(data, limit))
     if not text.strip():
         raise InputError("The file is empty. Choose one that holds text.")
     return text
+
+
+def plain_digits(text: str) -> str:
+    """With the digits of any script, and Arabic's decimal sign, as ASCII."""
+    return _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text).replace("٫", ".")
+
+
+def folded(text: str) -> str:
+    """For comparing what people type: no case, accents, vowel marks or kashidas, and look-alike letters as one."""
+    bare = _ORNAMENT.sub("", unicodedata.normalize("NFKD", plain_digits(text)))
+    return " ".join(bare.casefold().translate(_LOOK_ALIKES).split())
 
 
 def clean_text(text: str) -> str:
