@@ -16,12 +16,12 @@ from tqdm import tqdm
 
 from handwriting.errors import InputError
 from handwriting.page import Prompt
-from handwriting.scans.decode import Grey
+from handwriting.scans.resample import Grey
 from handwriting.segment.alphabet import Alphabet, letter_forms
 from handwriting.segment.chain import ADDED, Chain, posteriors
 from handwriting.segment.evidence import weigh
 from handwriting.segment.model import Model
-from handwriting.segment.paper import find_ink
+from handwriting.segment.paper import line_ink
 from handwriting.segment.spelling import spell
 from handwriting.segment.strips import LineInk
 from handwriting.text.prompts import prompt_from_text
@@ -48,10 +48,9 @@ class Example:
 def example(grey: Grey, text: str) -> Example:
     if len(text) > MOST_LETTERS:
         raise InputError("The text is over %(limit)s characters, which is more than one line.", limit=MOST_LETTERS)
-    pixels = find_ink(grey, letter_height=min(len(grey), grey.shape[1] / 12) / 2.5).pixels
-    if not pixels:
+    if (ink := line_ink(grey)) is None:
         raise InputError("No writing was found in this image.")
-    return Example(LineInk(pixels), prompt_from_text(text))
+    return Example(ink, prompt_from_text(text))
 
 
 def adapt(model: Model, examples: Sequence[Example], *, steps: int, seed: int) -> bytes:

@@ -14,8 +14,9 @@ from handwriting.segment import maps
 from handwriting.segment.alphabet import Alphabet
 from handwriting.segment.strips import FRAME, HEIGHT
 from handwriting.training.lines import SHIFT_ROWS, LineSample
-from handwriting.training.networks import LetterNetwork, PageNetwork, to_onnx
+from handwriting.training.networks import LetterNetwork, PageNetwork, TangleNetwork, to_onnx
 from handwriting.training.pages import PageSample
+from handwriting.training.tangles import TangleSample, tangle_piece
 
 ROWS, FRAMES = 12, 256  # a batch of strips, laid end to end
 PAGES = 6  # a batch
@@ -40,7 +41,7 @@ def fit_letters(
         frames = logits.transpose(1, 2).flatten(0, 1)
         return functional.cross_entropy(frames, classes.flatten(), label_smoothing=0.02) + SHIFT_WEIGHT * misses
 
-    _descend(network, loss, steps, rate)
+    descend(network, loss, steps, rate)
     seen = np.concatenate([sample.classes for sample in samples])
     counts = np.bincount(seen[seen >= 0], minlength=len(alphabet)) + 1
     priors = np.round(counts / counts.sum(), 7).tolist()
@@ -57,7 +58,21 @@ def fit_pages(network: PageNetwork, samples: Sequence[PageSample], steps: int, r
         found = network((picture * gains / 255).clamp(max=1)[:, None])[0]
         return _page_loss(found, picture / 255, writing / 255, centres / 255, offsets, size)
 
-    _descend(network, loss, steps, rate)
+    descend(network, loss, steps, rate)
+    return to_onnx(network, {})
+
+
+def fit_tangles(
+    network: TangleNetwork, samples: Sequence[TangleSample], steps: int, rate: float, random: Generator
+) -> bytes:
+    def loss() -> Tensor:
+        batch = [tangle_piece(samples[index], random) for index in random.integers(len(samples), size=PAGES)]
+        pictures, even = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
+        ink = pictures[:, : even.shape[1]]
+        found = network(pictures.contiguous(memory_format=torch.channels_last))[0]
+        return 100 * functional.binary_cross_entropy_with_logits(found, even, weight=ink)
+
+    descend(network, loss, steps, rate)
     return to_onnx(network, {})
 
 
@@ -96,12 +111,12 @@ def _strips(samples: Sequence[LineSample], random: Generator) -> tuple[Tensor, T
     return torch.tensor(image).float(), torch.tensor(classes).long(), torch.tensor(shifts.transpose(1, 0, 2)).float()
 
 
-def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float) -> None:
+def descend(network: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float) -> None:
     network.train().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)
     average = None
-    for _ in (progress := trange(steps, desc="Training", unit="step", mininterval=2)):
+    for _ in (progress := trange(steps, desc="Training", unit="step", mininterval=2, disable=None)):
         value = loss()
         optimiser.zero_grad()
         value.backward()

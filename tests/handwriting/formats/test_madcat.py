@@ -3,7 +3,8 @@ import xml.etree.ElementTree as ET
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handwriting.formats.madcat import Document, madcat_xml
+from handwriting.formats.madcat import madcat_xml
+from handwriting.formats.writing import Document
 from handwriting.page import Frame, Line, Page, Region, Status, Word
 from handwriting.text.prompts import prompt_from_text
 from tests.support import kaldi

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from handwriting.errors import InputError
 from handwriting.formats.inkml import inkml_bytes
-from handwriting.ink.inkml import read_inkml
+from handwriting.ink.files import load_ink
 from handwriting.ink.traces import trace_text, trace_values
 from handwriting.page import Frame, Page
 
@@ -21,7 +21,7 @@ REAL = {
 
 def read(folder, text):
     (folder / "a.inkml").write_text(text)
-    return read_inkml(folder / "a.inkml")
+    return load_ink(folder / "a.inkml")
 
 
 @given(POINTS)
@@ -44,10 +44,10 @@ def test_any_trace_gives_points_or_a_message(text):
 
 @pytest.mark.parametrize("name", REAL)
 def test_real_files_keep_every_point_when_they_are_read_and_written(shared, tmp_path, name):
-    ink = read_inkml(shared / "formats/inkml" / name)
+    ink = load_ink(shared / "formats/inkml" / name)
     assert (len(ink.strokes), sum(len(stroke.values) for stroke in ink.strokes)) == REAL[name]
     (tmp_path / "copy.inkml").write_bytes(inkml_bytes(ink, Page(frame=Frame(1, 1), direction="ltr")))
-    for stroke, copy in zip(ink.strokes, read_inkml(tmp_path / "copy.inkml").strokes, strict=True):
+    for stroke, copy in zip(ink.strokes, load_ink(tmp_path / "copy.inkml").strokes, strict=True):
         assert (stroke.id, stroke.channels) == (copy.id, copy.channels)
         np.testing.assert_allclose(stroke.values, copy.values, atol=1e-6)
 
@@ -70,7 +70,7 @@ def test_a_context_orders_the_channels_and_turns_the_page(tmp_path):
     [
         ("", "empty"),
         ("<ink><trace>1 2", "cut short"),
-        ("<svg/>", "not InkML"),
+        ("<svg/>", "not digital ink"),
         ("<ink/>", "no strokes"),
         ("<ink><trace>1 2, 3</trace></ink>", "lacks X or Y"),
         ("<ink><trace>1 1e999</trace></ink>", "out of all range"),

@@ -1,0 +1,79 @@
+"""Three classifiers of isolated letters and digits."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from torch import Tensor, nn
+from torch.nn import functional
+
+from handwriting.recognise.features import SIDE, Dictionary, Floats
+from handwriting.training.fit import descend
+from handwriting.training.networks import Layer
+
+ATOMS = 400
+BATCH = 64
+EPOCHS = 25
+
+Labels = NDArray[np.intp]
+
+
+def accuracies(train: Floats, labels: Labels, test: Floats, truth: Labels, *, seed: int = 0) -> dict[str, float]:
+    """In percent, for pictures as `normalised` gives them, and classes from 0."""
+    torch.manual_seed(seed)
+    found = {name: classify(train, labels, test) for name, classify in _CLASSIFIERS.items()}
+    return {name: round(100 * float(np.mean(guesses == truth)), 2) for name, guesses in found.items()}
+
+
+def _softmax(train: Floats, labels: Labels, test: Floats) -> Labels:
+    dictionary = Dictionary(train, ATOMS)
+    known, unknown = dictionary.features(train), dictionary.features(test)
+    mean, spread = known.mean(axis=0), known.std(axis=0) + 0.1
+    network = nn.Sequential(nn.Dropout(0.5), nn.Linear(known.shape[1], int(labels.max()) + 1))
+    return _fitted(network, (known - mean) / spread, labels, (unknown - mean) / spread, lambda batch: batch, 1e-3)
+
+
+def _svm(train: Floats, labels: Labels, test: Floats) -> Labels:
+    pipeline = make_pipeline(PCA(min(80, len(train)), random_state=0), SVC(C=10))
+    return np.asarray(pipeline.fit(train.reshape(len(train), -1), labels).predict(test.reshape(len(test), -1)))
+
+
+def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
+    layers = [
+        Layer(1, 24, (5, 5), (2, 2)),
+        Layer(24, 32),
+        nn.MaxPool2d(2),
+        Layer(32, 64),
+        Layer(64, 64),
+        nn.MaxPool2d(2),
+    ]
+    head = [Layer(64, 96), nn.Flatten(), nn.Dropout(0.3), nn.Linear(96 * (SIDE // 8) ** 2, int(labels.max()) + 1)]
+    return _fitted(nn.Sequential(*layers, *head), train[:, None], labels, test[:, None], _shaken, 4e-3)
+
+
+def _shaken(pictures: Tensor) -> Tensor:
+    moves = torch.eye(2, 3) + torch.randn(len(pictures), 2, 3) * torch.tensor([[0.09, 0.11, 0.05], [0.09, 0.09, 0.05]])
+    return functional.grid_sample(
+        pictures, functional.affine_grid(moves, list(pictures.shape), False), align_corners=False
+    )
+
+
+def _fitted(
+    network: nn.Module, train: Floats, labels: Labels, test: Floats, vary: Callable[[Tensor], Tensor], rate: float
+) -> Labels:
+    inputs, wanted = torch.from_numpy(train), torch.from_numpy(labels).long()
+
+    def loss() -> Tensor:
+        batch = torch.randint(len(inputs), (BATCH,))
+        return functional.cross_entropy(network(vary(inputs[batch])), wanted[batch], label_smoothing=0.05)
+
+    descend(network, loss, max(EPOCHS * len(train) // BATCH, 100), rate)
+    with torch.no_grad():
+        return np.concatenate([network.eval()(part).argmax(1).numpy() for part in torch.from_numpy(test).split(500)])
+
+
+_CLASSIFIERS = {"features and softmax": _softmax, "SVM": _svm, "network": _network}
