@@ -1,108 +1,111 @@
-import hashlib
-from pathlib import PurePath
+"""Campaigns, their settings and their plan. Their texts are in `texts` and `imports`."""
+
+from collections.abc import Mapping
 from typing import Any
 
-import msgspec
-from django.core.files import File
 from django.db import transaction
-from django.db.models import Max, ProtectedError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from collection.campaigns.models import Campaign, Document, Partition, PromptPage
+from collection.campaigns.models import Campaign, Form, Partition, Quota, SplitBy
+from collection.campaigns.presets import METHODS, standing_text
+from collection.campaigns.texts import add_document, repaginate
 from collection.core.access import require
 from collection.core.audit import record
-from collection.core.errors import Refused, translated
-from collection.core.files import store
+from collection.core.errors import Refused
 from collection.core.models import User
-from handwriting.errors import InputError
-from handwriting.text.fonts import missing_characters
-from handwriting.text.prompts import SourceSentence, paginate, split_sentences
-from handwriting.text.reading import MAX_BYTES, clean_text, read_text
+from handwriting.forms.designs import STRIPS
+
+PARAGRAPH_LINES = 12  # more would not fit beside the fixed paragraph
+_PAGINATION = {"words_per_line", "lines_per_page", "tokens_per_page", "language"}
 
 
 @transaction.atomic
-def create_campaign(user: User, **values: Any) -> Campaign:
+def create_campaign(user: User, *, preset: str = "", **values: Any) -> Campaign:
+    """`values` take the place of the preset's."""
     require(user)
-    campaign = Campaign(**values)
-    campaign.full_clean()
+    method = METHODS[preset]
+    campaign = Campaign(preset=preset, **method.settings | values)
+    _check(campaign)
     campaign.save()
-    record(user, "campaign.created", campaign)
+    for partition in Partition.values:
+        planned = method.plan.get(partition, {})
+        own = {"scribes_per_page": None} if "scribes_per_page" in values else {}
+        Quota.objects.create(campaign=campaign, partition=partition, **planned | own)
+    record(user, "campaign.created", campaign, preset=preset)
+    for kind in method.kinds:
+        with translation.override(campaign.language.lower()):
+            text = standing_text(kind, campaign.language)
+        if text:
+            add_document(user, campaign, text=text, kind=kind)
     return campaign
 
 
-def add_document(
-    user: User,
-    campaign: Campaign,
-    *,
-    file: File | None = None,
-    text: str = "",
-    title: str = "",
-    partition: str = Partition.TRAIN,
-) -> Document:
-    """Turn a text, uploaded or typed, into numbered prompt pages."""
+@transaction.atomic
+def change_campaign(user: User, campaign: Campaign, **values: Any) -> Campaign:
+    """Texts that are not yet frozen are broken into pages again."""
     require(user)
-    if (file is None) == (not text):
-        raise Refused(_("Give either a file or the text itself."), "file")
-    data = text.encode() if file is None else file.read(MAX_BYTES + 1)
-    name = "" if file is None else PurePath(file.name or "").name
-    text = _printable_text(data, name)
-    sentences = [SourceSentence(sentence) for sentence in split_sentences(text)]
-    prompts = paginate(
-        sentences,
-        words_per_line=campaign.words_per_line,
-        lines_per_page=campaign.lines_per_page,
-        language=campaign.language,
-    )
-    words = text.split()
-    document = Document(
-        campaign=campaign,
-        title=clean_text(title or name or " ".join(words[:5]))[:255],
-        partition=partition,
-        original=store(data, ".txt"),
-        fingerprint=hashlib.sha256(" ".join(words).encode()).hexdigest(),
-    )
-    with transaction.atomic():
-        Campaign.objects.all().locked_for(user, campaign)
-        if same := campaign.documents.filter(fingerprint=document.fingerprint).first():
-            raise Refused(_("This text is already in the campaign, as %(document)s.") % {"document": same}, "file")
-        document.number = (campaign.documents.aggregate(last=Max("number"))["last"] or 0) + 1
-        document.full_clean()
-        document.save()
-        pages = (
-            PromptPage(
-                document=document,
-                number=number,
-                content=msgspec.to_builtins(prompt),
-                line_count=len(prompt.lines),
-                token_count=len(prompt.tokens),
-            )
-            for number, prompt in enumerate(prompts, 1)
-        )
-        PromptPage.objects.bulk_create(pages, batch_size=200)
-        record(user, "document.added", document, pages=len(prompts), partition=document.partition)
-    return document
+    campaign = Campaign.objects.all().locked_for(user, campaign)
+    changed = {name for name, value in values.items() if getattr(campaign, name) != value}
+    if (fixed := changed & {"form", "split_by"}) and _has_kits(campaign):
+        raise Refused(_("This is fixed once the campaign has a kit."), min(fixed))
+    for name in changed:
+        setattr(campaign, name, values[name])
+    _check(campaign)
+    campaign.save()
+    if changed & _PAGINATION:
+        for document in campaign.documents.filter(frozen=False):
+            repaginate(document)
+    record(user, "campaign.changed", campaign, fields=" ".join(sorted(changed)))
+    return campaign
 
 
 @transaction.atomic
-def remove_document(user: User, document: Document) -> None:
+def set_plan(user: User, campaign: Campaign, **plan: Mapping[str, int | None]) -> Campaign:
+    """For each partition that is named, the values of its quota that change."""
     require(user)
-    Campaign.objects.all().locked_for(user, document.campaign)
-    record(user, "document.removed", document)
-    try:
-        document.delete()
-    except ProtectedError as error:
-        raise Refused(_("Pages of this text are in a kit, so it cannot be removed.")) from error
+    campaign = Campaign.objects.all().locked_for(user, campaign)
+    for quota in campaign.quotas.all():
+        before = quota.tokens_per_page
+        for name, value in plan.get(quota.partition, {}).items():
+            setattr(quota, name, value)
+        quota.full_clean()
+        if fault := _fault(campaign, quota):
+            raise Refused(f"{quota.get_partition_display()}: {fault}")
+        quota.save()
+        if quota.tokens_per_page != before:
+            for document in campaign.documents.filter(frozen=False, partition=quota.partition):
+                repaginate(document)
+    record(user, "campaign.planned", campaign)
+    return campaign
 
 
-def _printable_text(data: bytes, name: str) -> str:
-    try:
-        text = read_text(data)
-        if missing := missing_characters(text):
-            raise InputError(
-                "No font here can print these characters, so a scribe could not copy them: %(characters)s. "
-                "Remove them from the text.",
-                characters=", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:10]),
-            )
-    except InputError as error:
-        raise Refused(f"{name}: " * bool(name) + translated(error.message), "file") from error
-    return text
+def _fault(campaign: Campaign, quota: Quota) -> str:
+    if campaign.split_by == SplitBy.WRITER:
+        return _one_scribe() if quota.copies > 1 else ""
+    if quota.unexposed and quota.partition == Partition.TRAIN:
+        return _("An unexposed scribe never writes training text.")
+    if (quota.unexposed or 0) > (quota.scribes or 0):
+        return _("There are more unexposed scribes than scribes.")
+    if quota.scribes and quota.copies > quota.scribes:
+        return _("A page needs more scribes than the partition has.")
+    return ""
+
+
+def _check(campaign: Campaign) -> None:
+    campaign.full_clean()
+    most = {Form.STRIPS.value: STRIPS, Form.PARAGRAPHS.value: PARAGRAPH_LINES}.get(campaign.form)
+    if most and campaign.lines_per_page > most:
+        raise Refused(_("This form has room for %(count)s lines a page.") % {"count": most}, "lines_per_page")
+    if campaign.fast_share + campaign.careful_share > 100:
+        raise Refused(_("Fast and careful writing together are over 100%."), "fast_share")
+    if campaign.split_by == SplitBy.WRITER and campaign.scribes_per_page > 1:
+        raise Refused(_one_scribe(), "scribes_per_page")
+
+
+def _one_scribe() -> str:
+    return _("In a split by writer each page has one scribe, or its text would be in two splits.")
+
+
+def _has_kits(campaign: Campaign) -> bool:
+    return Campaign.objects.filter(pk=campaign.pk, kits__isnull=False).exists()

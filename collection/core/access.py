@@ -23,6 +23,7 @@ class Role(models.TextChoices):
 
 
 STAFF = (Role.COORDINATOR, Role.REVIEWER, Role.ANNOTATOR)
+QC = (Role.REVIEWER, Role.ANNOTATOR)  # they correct and verify pages
 EVERY_SITE = ""  # as a scope's site: the rows belong to no site, and hold nothing of any
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from decimal import Decimal
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
@@ -15,6 +16,7 @@ from collection.core.access import Role, require
 from collection.core.audit import record
 from collection.core.errors import Refused
 from collection.core.models import ApiToken, Site, User, new_invitation
+from collection.core.money import mills_of
 
 SUBJECT_ID = re.compile(r"S\d{4,}", re.IGNORECASE)
 
@@ -26,6 +28,18 @@ def create_site(user: User, *, name: str) -> Site:
     site.full_clean()
     site.save()
     record(user, "site.created", site)
+    return site
+
+
+@transaction.atomic
+def set_rate(user: User, site: Site, *, page_rate: Decimal, currency: str) -> Site:
+    require(user)
+    if page_rate < 0:
+        raise Refused(_("Give an amount above zero."), "page_rate")
+    site = Site.objects.all().locked_for(user, site)
+    site.page_mills, site.currency = mills_of(page_rate, currency.upper(), "page_rate"), currency.upper()
+    site.save()
+    record(user, "site.rate_set", site, mills=site.page_mills, currency=site.currency)
     return site
 
 
@@ -54,21 +68,26 @@ def create_manager(*, username: str, password: str) -> User:
     return _create(None, User(username=username, role=Role.MANAGER), password)
 
 
-def create_account(user: User, *, username: str, password: str, role: str, site: Site | None = None) -> User:
+def create_account(
+    user: User, *, username: str, password: str, role: str, site: Site | None = None, email: str = ""
+) -> User:
     require(user)
-    return _create(user, User(username=username, role=role, site=site), password)
+    return _create(user, User(username=username, role=role, site=site, email=email), password)
 
 
-def update_account(user: User, account: User, *, password: str = "", **changes: Any) -> User:
-    """`changes` may hold `role`, `site` and `is_active`."""
+def update_account(
+    user: User, account: User, *, password: str = "", drop_second_factor: bool = False, **changes: Any
+) -> User:
+    """`changes` may hold `role`, `site`, `email` and `is_active`."""
     require(user)
+    changes |= {"second_factor": ""} if drop_second_factor else {}
     hashed = hashed_password(password) if password else None
     with transaction.atomic():
         account = User.objects.visible_to(user).locked(account.pk)
         changes = {name: value for name, value in changes.items() if getattr(account, name) != value}
         if account == user and changes.keys() & {"role", "is_active"}:
             raise Refused(_("You cannot change your own role or shut your own account. Ask another manager."))
-        if account.role == Role.SCRIBE and changes.keys() & {"role", "site"}:
+        if account.role == Role.SCRIBE and changes.keys() & {"role", "site", "email"}:
             raise Refused(_("A scribe's account keeps its role and site."))
         was_scribe = account.role == Role.SCRIBE
         for name, value in changes.items():

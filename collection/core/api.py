@@ -1,8 +1,6 @@
-from django.contrib.auth import authenticate
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import exceptions, serializers
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
@@ -11,17 +9,23 @@ from rest_framework.views import APIView
 
 from collection.core import accounts, jobs
 from collection.core.access import require
-from collection.core.endpoints import Endpoint, Serializer
+from collection.core.endpoints import Endpoint, Serializer, Switch
 from collection.core.filters import AuditFilter, JobFilter
+from collection.core.forms import LoginForm
 from collection.core.models import ApiToken, AuditEvent, Job, Site, User
+from collection.core.posted import posted, serializer_of
+from collection.core.signing_in import identify
+from collection.core.views import SET_RATE
 
 
 class SiteSerializer(Serializer):
     invitation_url = serializers.SerializerMethodField()
+    page_rate = serializers.CharField(read_only=True)
 
     class Meta:
         model = Site
-        fields = ["id", "name", "invitation_url"]
+        fields = ["id", "name", "invitation_url", "page_rate", "currency"]
+        read_only_fields = ["currency"]
 
     def get_invitation_url(self, site: Site) -> str | None:
         request = self.context["request"]
@@ -31,6 +35,7 @@ class SiteSerializer(Serializer):
 class Sites(Endpoint):
     queryset = Site.objects.all()
     serializer_class = SiteSerializer
+    set_rate = posted(SET_RATE)
 
     def create(self, request: Request) -> Response:
         return self.created_by(accounts.create_site)
@@ -44,15 +49,17 @@ class Sites(Endpoint):
 class AccountSerializer(Serializer):
     class Meta:
         model = User
-        fields = ["id", "username", "password", "role", "site", "is_active"]
+        fields = ["id", "username", "password", "role", "site", "email", "is_active"]
         read_only_fields = ["is_active"]
         extra_kwargs = {"password": {"write_only": True, "trim_whitespace": False}}
 
 
 class AccountChangeSerializer(Serializer):
+    drop_second_factor = Switch(required=False)
+
     class Meta:
         model = User
-        fields = ["password", "role", "site", "is_active"]
+        fields = ["password", "role", "site", "email", "is_active", "drop_second_factor"]
         extra_kwargs = {"password": {"write_only": True, "trim_whitespace": False}}
 
 
@@ -75,9 +82,7 @@ class Accounts(Endpoint):
         return Response(self.get_serializer(self.user).data)
 
 
-class LoginSerializer(serializers.Serializer):
-    username = serializers.CharField()
-    password = serializers.CharField(trim_whitespace=False)
+LoginSerializer = serializer_of(LoginForm)
 
 
 class Token(APIView):
@@ -91,16 +96,30 @@ class Token(APIView):
         """Trade a username and password for a token, to send as `Authorization: Bearer TOKEN`."""
         login = LoginSerializer(data=request.data)
         login.is_valid(raise_exception=True)
-        user = authenticate(request, **login.validated_data)
-        if not isinstance(user, User):
-            raise exceptions.AuthenticationFailed(_("The username or password is wrong."))
-        return Response({"token": accounts.issue_token(user)}, 201)
+        return Response({"token": accounts.issue_token(identify(**login.validated_data))}, 201)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request) -> Response:
         """Revoke the token that this request carries."""
         if isinstance(request.auth, ApiToken):
             accounts.revoke_token(request.auth.user, request.auth)
+        return Response(status=204)
+
+
+class TokenSerializer(Serializer):
+    class Meta:
+        model = ApiToken
+        fields = ["id", "created"]
+
+
+class Tokens(Endpoint):
+    """Your own."""
+
+    queryset = ApiToken.objects.all()
+    serializer_class = TokenSerializer
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        accounts.revoke_token(self.user, self.get_object())
         return Response(status=204)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db.models import Model
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from collection.core.errors import Refused
@@ -19,12 +20,17 @@ def record(actor: User | None, action: str, subject: Model, **details: int | str
 
 
 def move(actor: User | None, row: Any, event: str, **details: int | str | None) -> None:
-    """Take a step of the row's `transitions`, and save it. The caller holds its lock, inside a transaction."""
+    """Take a step of the row's `transitions`, and save it. The caller holds its lock, inside a transaction.
+
+    The row's `dates` may name a field that keeps the day of the event.
+    """
     allowed, following = row.transitions[event]
     if row.state not in allowed:
         raise Refused(
             _("This cannot be done, because its state is now: %(state)s.") % {"state": row.get_state_display()}
         )
     row.state = following
+    if dated := getattr(row, "dates", {}).get(event):
+        setattr(row, dated, timezone.localdate())
     row.save()
     record(actor, f"{row._meta.model_name}.{event}", row, **details)

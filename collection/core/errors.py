@@ -11,6 +11,9 @@ from handwriting.errors import Message
 class Refused(Exception):
     """Says, in the user's language, why not and what to do. `field` names the input at fault, if one is."""
 
+    code = "refused"  # for a program to know it by
+    status = 0  # in HTTP, if it is not the usual one
+
     def __init__(self, message: str | Promise, field: str | None = None) -> None:
         super().__init__(message)
         self.field = field

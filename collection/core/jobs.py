@@ -3,6 +3,7 @@
 A job may be run twice, so each checks the state of its subject before it changes anything.
 """
 
+import errno
 import logging
 import os
 import socket
@@ -11,11 +12,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cache
 
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Model, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
@@ -46,6 +47,7 @@ class _Kind:
 
 
 _kinds: dict[str, _Kind] = {}
+_following: list[int] = []
 
 
 def job(kind: str, *, given_up: Work | None = None, minutes: float = 10) -> Callable[[Work], Work]:
@@ -58,14 +60,18 @@ def job(kind: str, *, given_up: Work | None = None, minutes: float = 10) -> Call
     return register
 
 
-def enqueue(kind: str, subject: Model) -> None:
-    queued = Job.objects.create(kind=kind, subject_id=subject.pk, site_id=getattr(subject, "site_id", None))
-    _announce(queued)
+def enqueue(kind: str, subject: Model, *, follows: bool = False) -> None:
+    """A job that `follows` the running one is done next by the same worker, which still has the page in memory."""
+    queued = Job.objects.create(
+        kind=kind, subject_id=subject.pk, site_id=getattr(subject, "site_id", None), slow=kind in settings.SLOW_JOBS
+    )
+    _following.append(queued.pk) if follows else _announce(queued)
 
 
-def run_next() -> bool:
-    """Run the job that has waited longest; False if none is due."""
-    job_id = _due().values_list("pk", flat=True).first()
+def run_next(*, slow: bool = True) -> bool:
+    """Run the quick job that has waited longest, or else if `slow`, such a slow one. False if none is due."""
+    due = _due().values_list("pk", flat=True)
+    job_id = due.filter(slow=False).first() or (due.first() if slow else None)
     if job_id is not None:
         run(job_id)
     return job_id is not None
@@ -84,9 +90,19 @@ def run(job_id: int) -> None:
             kind.work(claimed.subject_id)
     except Exception as error:
         log.exception("Job %s (%s) failed.", job_id, claimed)
-        _fail(mine, type(error).__name__)
+        if _passes(error):  # the job is not to blame, so it waits for as long as it takes
+            mine.update(
+                state=JobState.QUEUED,
+                due=timezone.now() + BACKOFF,
+                attempts=F("attempts") - 1,
+                error=type(error).__name__,
+            )
+        else:
+            _fail(mine, type(error).__name__)
     else:
         mine.update(state=JobState.DONE, finished=timezone.now(), error="")
+    while _following:
+        run(_following.pop())
 
 
 def sweep() -> None:
@@ -94,10 +110,23 @@ def sweep() -> None:
     _fail(Job.objects.filter(state=JobState.RUNNING, due__lt=timezone.now()), "WorkerLost")
 
 
+@cache
+def start_day(day: date) -> None:
+    """Queue the day's chores, unless that is done."""
+    with transaction.atomic():
+        for kind in settings.DAILY_JOBS:
+            chore, new = Job.objects.get_or_create(
+                kind=kind, subject_id=day.toordinal(), slow=kind in settings.SLOW_JOBS
+            )
+            if new:
+                _announce(chore)
+
+
 def resend() -> None:
     """If the broker is empty while jobs are due, it lost them, or they were waiting to be tried again."""
-    if broker.waiting() == 0:
-        broker.send(_due().values_list("pk", flat=True)[:RESEND_BATCH])
+    for slow in (False, True):
+        if broker.waiting(slow=slow) == 0:
+            broker.send(_due().filter(slow=slow).values_list("pk", flat=True)[:RESEND_BATCH], slow=slow)
 
 
 def worker_died(pid: int | None) -> None:
@@ -123,9 +152,17 @@ def retry(user: User, failed: Job) -> Job:
     return failed
 
 
+def _passes(error: Exception) -> bool:
+    """A full disk, or a database that is away."""
+    return isinstance(error, OperationalError | InterfaceError) or getattr(error, "errno", None) in (
+        errno.ENOSPC,
+        errno.EDQUOT,
+    )
+
+
 def _announce(queued: Job) -> None:
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: broker.send([queued.pk]))
+        transaction.on_commit(lambda: broker.send([queued.pk], slow=queued.slow))
 
 
 def _due() -> QuerySet[Job]:

@@ -17,10 +17,12 @@ from django.utils.functional import Promise
 from collection.core.access import Role, require
 from collection.core.errors import Refused
 from collection.core.models import User
+from handwriting.text.reading import plain_digits
 
 ROWS = 50  # on a page of a list
 
 Row = TypeVar("Row", bound=Model)
+FormClass = Any  # a form's class, whose `base_fields` the stubs lack
 View = Callable[..., HttpResponseBase]
 
 
@@ -61,8 +63,15 @@ def listed(request: Request, rows: QuerySet[Any], filterset: Any = None, per_pag
     return {"rows": page, "filters": filtered and filtered.form}
 
 
-def bound(request: HttpRequest, form: type[forms.BaseForm], **options: Any) -> Any:
-    return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
+def bound(request: HttpRequest, form: FormClass, **options: Any) -> Any:
+    """Numbers and dates may be typed in either kind of digits."""
+    if request.method != "POST":
+        return form(**options)
+    data = request.POST.copy()
+    for name, field in form.base_fields.items():
+        if isinstance(field, forms.IntegerField | forms.DateField) and name in data:
+            data[name] = plain_digits(request.POST.get(name, ""))
+    return form(data, request.FILES, **options)
 
 
 def submitted(form: forms.BaseForm, act: Callable[..., Any]) -> Any:
@@ -74,7 +83,8 @@ def submitted(form: forms.BaseForm, act: Callable[..., Any]) -> Any:
     except Refused as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
     except ValidationError as error:
-        form.add_error(None, error.messages)
+        named = getattr(error, "error_dict", {})
+        form.add_error(None, error if named and set(named) <= set(form.fields) else ValidationError(error.messages))
     return None
 
 
@@ -92,5 +102,6 @@ def form_page(
 
 
 def done(request: HttpRequest, message: str, to: Any, *arguments: Any) -> HttpResponseBase:
-    messages.success(request, message)
+    if message:
+        messages.success(request, message)
     return redirect(to, *arguments)

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from collection.core.errors import Refused
+from collection.core.replays import Answered
 
 
 class Pagination(pagination.PageNumberPagination):
@@ -19,9 +20,13 @@ class Pagination(pagination.PageNumberPagination):
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     """Always `{"code", "message", "fields"}`."""
+    if isinstance(error, Answered):
+        return error.response
     if isinstance(error, Refused):
         fields = {error.field: [str(error)]} if error.field else {}
-        return Response({"code": "refused", "message": str(error), "fields": fields}, 400 if error.field else 409)
+        return Response(
+            {"code": error.code, "message": str(error), "fields": fields}, error.status or (400 if error.field else 409)
+        )
     if isinstance(error, ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     if isinstance(error, TooManyFilesSent):

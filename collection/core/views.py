@@ -1,25 +1,31 @@
 from typing import Any
 
-from django.conf import settings
-from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
-from django.contrib.auth.views import LoginView
-from django.core.exceptions import PermissionDenied
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
-from django.utils.crypto import constant_time_compare
+from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from collection.core import accounts, jobs
 from collection.core.access import Role
+from collection.core.actions import Action, values_of
 from collection.core.filters import AuditFilter, JobFilter
-from collection.core.forms import AccountChangeForm, AccountForm, FirstAccountForm, SiteForm
+from collection.core.forms import AccountChangeForm, AccountForm, RateForm, SiteForm
 from collection.core.models import AuditEvent, Job, Site, User
 from collection.core.pages import Request, bound, done, find, for_roles, form_page, listed
+
+SET_RATE = Action(
+    Site,
+    "set-rate",
+    accounts.set_rate,
+    gettext_lazy("Set the pay"),
+    form=RateForm,
+    present=values_of(RateForm),
+    then="sites",
+)
 
 
 @login_not_required
@@ -30,40 +36,6 @@ def health(request: HttpRequest) -> HttpResponseBase:
     except Error:
         return JsonResponse({"status": "no database"}, status=503)
     return JsonResponse({"status": "ok"})
-
-
-@login_not_required
-def sign_in(request: HttpRequest) -> HttpResponseBase:
-    if accounts.needs_first_account():
-        return redirect("setup")
-    return LoginView.as_view(template_name="core/login.html", extra_context={"demo": settings.DEMO_LOGINS})(request)
-
-
-@login_not_required
-def setup(request: HttpRequest) -> HttpResponseBase:
-    if not accounts.needs_first_account():
-        return redirect("login")
-    local = not settings.PUBLIC_URL and request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1")
-    if not local and not constant_time_compare(request.GET.get("key", ""), accounts.setup_key()):
-        raise PermissionDenied(_("To make the first account, open the link that the server printed when it started."))
-
-    def create(**values: str) -> HttpResponseBase:
-        login(request, accounts.create_manager(**values))
-        return redirect("home")
-
-    intro = _("This first account is a manager's. It can make all the others.")
-    form = bound(request, FirstAccountForm)
-    return form_page(request, form, create, title=_("Welcome to Warraq"), intro=intro, submit=_("Make the account"))
-
-
-def change_password(request: Request) -> HttpResponseBase:
-    def change(new_password1: str, **_others: str) -> HttpResponseBase:
-        accounts.replace_password(request.user, request.user, accounts.hashed_password(new_password1))
-        update_session_auth_hash(request, request.user)
-        return done(request, _("Your password is changed."), "home")
-
-    form = PasswordChangeForm(request.user, request.POST or None)
-    return form_page(request, form, change, title=_("Change your password"), submit=_("Save"))
 
 
 @for_roles(Role.COORDINATOR)
@@ -110,7 +82,7 @@ def change_account(request: Request, pk: int) -> HttpResponseBase:
         accounts.update_account(request.user, account, **values)
         return done(request, _("The account is changed."), "accounts")
 
-    initial = {"role": account.role, "site": account.site_id, "is_active": account.is_active}
+    initial = {"role": account.role, "site": account.site_id, "is_active": account.is_active, "email": account.email}
     form = bound(request, AccountChangeForm, initial=initial)
     return form_page(request, form, change, title=account.username, submit=_("Save"))
 

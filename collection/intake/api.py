@@ -8,18 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from collection.core.access import Role, require
-from collection.core.endpoints import BINARY, Endpoint, Serializer, Visible
-from collection.core.errors import translated
+from collection.core.endpoints import BINARY, Endpoint, Reason, Serializer, Switch, Visible
 from collection.intake import services
-from collection.intake.forms import CaptureFilter
+from collection.intake.candidates import candidates
+from collection.intake.forms import CORNERS, CaptureFilter
 from collection.intake.models import Capture, Upload, UploadedFile
 from collection.intake.views import send_picture
 from collection.kits.models import Assignment
-
-
-class Reason(serializers.CharField):
-    def to_representation(self, value: Any) -> str:
-        return translated(value)
 
 
 class UploadedFileSerializer(Serializer):
@@ -27,7 +22,7 @@ class UploadedFileSerializer(Serializer):
 
     class Meta:
         model = UploadedFile
-        fields = ["id", "name", "state", "reason", "page_count"]
+        fields = ["id", "upload", "name", "sha256", "state", "reason", "page_count"]
 
 
 class UploadSerializer(Serializer):
@@ -47,6 +42,7 @@ class ReceiptSerializer(UploadSerializer):
 
 class FilesSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    assignment = Visible(queryset=Assignment.objects.all(), required=False, help_text="For a page with no code.")
 
 
 class Uploads(Endpoint):
@@ -61,16 +57,29 @@ class Uploads(Endpoint):
     @extend_schema(request={"multipart/form-data": FilesSerializer})
     def create(self, request: Request) -> Response:
         """Repeat the `files` part for each file. Then get the upload until it is no longer `busy`."""
-        return self.created_by(services.receive, Role.COORDINATOR, serializer=FilesSerializer)
+        return self.created_by(services.receive, Role.COORDINATOR, Role.SCRIBE, serializer=FilesSerializer)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=False)
+    def open(self, request: Request) -> Response:
+        """An upload with no files yet, for `transfers` to add to."""
+        return self.show(services.open_upload(self.user), 201)
+
+
+class UploadedFiles(Endpoint):
+    queryset = UploadedFile.objects.all()
+    serializer_class = UploadedFileSerializer
+    filterset_fields = ["sha256", "state"]
 
 
 class CaptureSerializer(Serializer):
     reason = Reason(read_only=True, allow_null=True)
+    checks = serializers.ListField(child=Reason(), read_only=True)
     serial = serializers.CharField(source="sheet.serial", read_only=True, allow_null=True)
 
     class Meta:
         model = Capture
-        fields = ["id", "file", "number", "site", "state", "reason", "assignment", "serial"]
+        fields = ["id", "file", "number", "site", "state", "reason", "assignment", "serial", "medium", "part", "checks"]
         read_only_fields = fields
 
 
@@ -78,6 +87,18 @@ class AttachSerializer(serializers.Serializer):
     assignment = Visible(queryset=Assignment.objects.all(), required=False)
     serial = serializers.CharField(required=False)
     quarter_turns = serializers.IntegerField(min_value=0, max_value=3, default=0, help_text="Clockwise.")
+    corners = CORNERS
+    continues = Switch(required=False)
+
+
+class DiscardSerializer(serializers.Serializer):
+    reason = serializers.ChoiceField(list(services.DISCARDS), required=False)
+
+
+class CandidateSerializer(serializers.Serializer):
+    assignment = serializers.IntegerField(source="pk")
+    name = serializers.CharField(source="__str__")
+    likeness = serializers.FloatField(allow_null=True)
 
 
 class CaptureEndpoint(Endpoint):
@@ -96,10 +117,17 @@ class CaptureEndpoint(Endpoint):
     def detach(self, request: Request, pk: str) -> Response:
         return Response(self.get_serializer(services.detach(self.user, self.get_object())).data)
 
-    @extend_schema(request=None)
+    @extend_schema(request=DiscardSerializer)
     @action(["post"], detail=True)
     def discard(self, request: Request, pk: str) -> Response:
-        return self.show(services.discard(self.user, self.get_object()))
+        return self.show(services.discard(self.user, self.get_object(), **self.valid(DiscardSerializer)))
+
+    @extend_schema(responses=CandidateSerializer(many=True), filters=False)
+    @action(["get"], detail=True, pagination_class=None)
+    def candidates(self, request: Request, pk: str) -> Response:
+        """The assignments that an unmatched page may be of, with the likeliest first."""
+        require(self.user, Role.COORDINATOR)
+        return Response(CandidateSerializer(candidates(self.user, self.get_object()), many=True).data)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)

@@ -2,9 +2,11 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from collection.campaigns.models import Kind
 from collection.core.access import STAFF, Role, Scope, Scoped
 from collection.core.models import Site, StoredFile, User
 from collection.kits.models import Assignment, Sheet
@@ -17,7 +19,7 @@ class Upload(models.Model):
     uploader = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
-    scope = Scope((Role.COORDINATOR,))
+    scope = Scope((Role.COORDINATOR,), owner="uploader")
     objects = Scoped["Upload"].as_manager()
 
     class Meta:
@@ -26,6 +28,9 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return f"U{self.pk:04d}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.pk])
 
     @property
     def busy(self) -> bool:
@@ -40,9 +45,15 @@ class FileState(models.TextChoices):
 
 
 class UploadedFile(models.Model):
+    """A bundle or a zip is stored only until all that it holds is safe."""
+
     upload = models.ForeignKey(Upload, models.PROTECT, related_name="files")
     name = models.CharField(max_length=255)
-    stored = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")  # none if it is no image at all
+    stored = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="+")  # if the sender named it
+    sha256 = models.CharField(max_length=64, blank=True, db_index=True)  # which outlasts `stored`
+    size = models.BigIntegerField(default=0)
+    depth = models.PositiveSmallIntegerField(default=0)  # the zips that it came in
     state = models.CharField(max_length=10, choices=FileState, default=FileState.WAITING)
     page_count = models.PositiveIntegerField(default=0)
     reason = models.JSONField(null=True)  # a `Message`
@@ -51,7 +62,7 @@ class UploadedFile(models.Model):
         "split": ([FileState.WAITING, FileState.REFUSED], FileState.SPLIT),
         "refused": ([FileState.WAITING, FileState.REFUSED], FileState.REFUSED),
     }
-    scope = Scope((Role.COORDINATOR,), site="upload__site")
+    scope = Scope((Role.COORDINATOR,), site="upload__site", owner="upload__uploader")
     objects = Scoped["UploadedFile"].as_manager()
 
     class Meta:
@@ -63,6 +74,25 @@ class UploadedFile(models.Model):
     @property
     def site_id(self) -> int | None:
         return self.upload.site_id
+
+
+class Transfer(models.Model):
+    """A file that is arriving in pieces, by the tus protocol. Its bytes so far are on the web server's disk."""
+
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="transfers")
+    name = models.CharField(max_length=255)
+    length = models.BigIntegerField()
+    fingerprint = models.CharField(max_length=200, blank=True, db_index=True)  # the client's, to find it again by
+    file = models.OneToOneField(UploadedFile, models.PROTECT, null=True, related_name="+")  # once it is whole
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"transfer {self.pk}"
+
+
+class Medium(models.TextChoices):
+    SCAN = "scan", _("Scan")
+    INK = "ink", _("Digital ink")
 
 
 class CaptureState(models.TextChoices):
@@ -84,9 +114,14 @@ UNDECIDED = (CaptureState.MATCHED, CaptureState.READY)
 
 class Captures(Scoped["Capture"]):
     def visible_to(self, user: User) -> Self:
-        """A page that is matched to no sheet may be anything, a signed form included, so QC staff never see it."""
+        """A page that is matched to no sheet may be anything, a signed form included, so QC staff never see it.
+
+        Nor do they see a page of personal details. A scribe sees what they sent.
+        """
         rows = super().visible_to(user)
-        return rows if user.coordinates else rows.filter(assignment__isnull=False)
+        if user.coordinates or user.role == Role.SCRIBE:
+            return rows
+        return rows.filter(assignment__kind__in=[kind for kind in Kind.values if kind != Kind.PERSONAL])
 
     def named(self) -> Self:
         """With what it takes to name each, fetched only for the rows that are shown."""
@@ -105,6 +140,12 @@ class Capture(models.Model):
     sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, related_name="captures")
     assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="captures")  # the sheet's
     quarter_turns = models.PositiveSmallIntegerField(default=0)  # clockwise, for a page with no code
+    corners = models.JSONField(null=True)  # where a person put the paper's, in the picture's pixels
+    medium = models.CharField(max_length=4, choices=Medium, default=Medium.SCAN)
+    part = models.PositiveSmallIntegerField(default=0)  # from 1 for the pages that go on from the first
+    coded = models.ForeignKey(Sheet, models.PROTECT, null=True, related_name="+")  # whose code it shows, matched or not
+    checks = models.JSONField(default=list)  # `Message`s: what is wrong with the scan
+    likely = models.JSONField(default=list)  # with no code: the prompt pages that it reads most like, and how much
     registration = models.JSONField(null=True)
     thumbnail = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     preview = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
@@ -117,8 +158,10 @@ class Capture(models.Model):
         "unreadable": (_STUCK, CaptureState.UNREADABLE),
         "repeated": (_STUCK, CaptureState.REPEAT),
         "attached": ([CaptureState.UNMATCHED], CaptureState.RECEIVED),
+        "recalled": ([CaptureState.RECEIVED], CaptureState.UNMATCHED),
         "detached": (UNDECIDED, CaptureState.UNMATCHED),
-        "discarded": ([CaptureState.UNMATCHED], CaptureState.DISCARDED),
+        "discarded": ([CaptureState.UNMATCHED, *_STUCK], CaptureState.DISCARDED),
+        "filed": (_STUCK, CaptureState.ACCEPTED),
         "restored": (
             [CaptureState.DISCARDED, CaptureState.SUPERSEDED, CaptureState.RETURNED],
             CaptureState.UNMATCHED,
@@ -129,7 +172,7 @@ class Capture(models.Model):
         "superseded": ((*_STUCK, *UNDECIDED), CaptureState.SUPERSEDED),
         "reopened": ([CaptureState.ACCEPTED], CaptureState.READY),
     }
-    scope = Scope(STAFF)
+    scope = Scope(STAFF, owner="file__upload__uploader")
     objects = Captures.as_manager()
 
     class Meta:
@@ -139,12 +182,22 @@ class Capture(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["file", "number"], name="one_capture_a_page"),
             models.UniqueConstraint(
-                fields=["assignment"], condition=Q(state=CaptureState.ACCEPTED), name="one_capture_counts"
+                fields=["assignment", "medium", "part"],
+                condition=Q(state=CaptureState.ACCEPTED),
+                name="one_capture_counts",
             ),
         ]
 
     def __str__(self) -> str:
         return str(self.assignment or f"C{self.pk:05d}")
+
+    def get_absolute_url(self) -> str:
+        return reverse("capture", args=[self.pk])
+
+    def rivals(self) -> "Captures":
+        """The assignment's other captures of the same page, of which only one can count."""
+        same = Capture.objects.all().filter(assignment=self.assignment_id or 0, medium=self.medium, part=self.part)
+        return same.exclude(pk=self.pk)
 
     def can(self, event: str) -> bool:
         return self.state in self.transitions[event][0]

@@ -1,59 +1,27 @@
-from datetime import date
-from typing import cast
+"""What happens to a kit once it is assigned, and to a scribe's kits when they leave."""
 
-import msgspec
+from datetime import date
+
 from django.db import transaction
-from django.db.models import Count, Q
-from django.utils import timezone
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from collection.campaigns.models import Campaign, Partition, PromptPage
 from collection.core.access import Role, require
 from collection.core.audit import move, record
 from collection.core.errors import Refused
-from collection.core.models import User
-from collection.kits.models import OUTSTANDING, Assignment, AssignmentState, Kit, Paper, Sheet
-from collection.scribes.models import Exposure, Scribe
-from handwriting.forms import layout
+from collection.core.models import Site, User
+from collection.kits.models import OUTSTANDING, TO_WRITE, Assignment, AssignmentState, Kit, Paper, Sheet
+from collection.kits.sheets import issue_sheet, writing_sheet
+from collection.scribes.models import Scribe
+from collection.scribes.services import change_standing
 from handwriting.forms.codes import new_serial
-
-MOST_PAGES = 100  # in a kit
-USUAL_PAGES = 5
-RULINGS = 25  # at least, on lined paper: as on a pad, however short the prompt
-
-
-@transaction.atomic
-def assign_kit(
-    user: User,
-    *,
-    campaign: Campaign,
-    scribe: Scribe,
-    due: date,
-    pages: int = USUAL_PAGES,
-    partition: str = "",
-    **conditions: str,
-) -> Kit:
-    """Give a scribe up to `pages` of the pages that the fewest have copied. `conditions` are an assignment's."""
-    require(user, Role.COORDINATOR)
-    campaign = Campaign.objects.all().locked_for(user, campaign)  # or two kits could both take a page's last place
-    scribe = Scribe.objects.all().locked_for(user, scribe)
-    if due < timezone.localdate():
-        raise Refused(_("The due date has already passed."), "due")
-    chosen = _open_pages(campaign, scribe, partition)[: min(pages, MOST_PAGES)]
-    if not chosen:
-        raise Refused(_("The campaign has no page left that this scribe may copy. A manager can add more text."))
-    kit = Kit.objects.create(campaign=campaign, scribe=scribe, due=due)
-    for page_id in chosen:
-        issue_sheet(Assignment.objects.create(kit=kit, scribe=scribe, prompt_page_id=page_id, **conditions))
-    record(user, "kit.assigned", kit, scribe=scribe.pk, pages=len(chosen))
-    return kit
 
 
 @transaction.atomic
 def change_due_date(user: User, kit: Kit, *, due: date) -> Kit:
     require(user, Role.COORDINATOR)
     kit = Kit.objects.all().locked_for(user, kit)
-    kit.due = due
+    kit.due, kit.reminded = due, None
     kit.save()
     record(user, "kit.due_changed", kit, due=due.isoformat())
     return kit
@@ -61,38 +29,75 @@ def change_due_date(user: User, kit: Kit, *, due: date) -> Kit:
 
 @transaction.atomic
 def cancel_kit(user: User, kit: Kit) -> Kit:
-    """The pages that have not come back are freed for other scribes."""
+    """The pages that have not come back return to the pool."""
     require(user, Role.COORDINATOR)
     kit = Kit.objects.all().locked_for(user, kit)
-    for assignment in kit.assignments.select_for_update(no_key=True).filter(state__in=OUTSTANDING):
-        move(user, assignment, "cancelled")
+    return_to_pool(user, kit.assignments.filter(state__in=OUTSTANDING))
     return kit
 
 
-def issue_sheet(assignment: Assignment) -> Sheet:
-    """A new serial, in place of any before it."""
-    campaign = assignment.kit.campaign
-    printed = layout.writing_layout(
-        cast(layout.Paper, campaign.paper_size),
-        lined=assignment.paper == Paper.LINED,
-        lines=max(campaign.lines_per_page, RULINGS),
-    )
-    assignment.sheets.update(void=True)
-    return Sheet.objects.create(assignment=assignment, serial=new_serial(), content=msgspec.to_builtins(printed))
+def return_to_pool(user: User | None, assignments: QuerySet[Assignment]) -> None:
+    for assignment in assignments.select_for_update(of=["self"], no_key=True):
+        move(user, assignment, "cancelled")
 
 
-def _open_pages(campaign: Campaign, scribe: Scribe, partition: str) -> list[int]:
-    pages = PromptPage.objects.filter(document__campaign=campaign)
-    if scribe.exposure == Exposure.UNEXPOSED:
-        if partition == Partition.TRAIN:
-            raise Refused(_("An unexposed scribe never writes training text."), "partition")
-        pages = pages.exclude(document__partition=Partition.TRAIN)
-    if partition:
-        pages = pages.filter(document__partition=partition)
-    pages = pages.exclude(pk__in=scribe.assignments.exclude(state=AssignmentState.CANCELLED).values("prompt_page"))
-    counted = pages.values("pk").annotate(
-        copies=Count("assignments", filter=~Q(assignments__state=AssignmentState.CANCELLED))
-    )
-    return [
-        row["pk"] for row in counted.filter(copies__lt=campaign.scribes_per_page).order_by("copies", "pk")[:MOST_PAGES]
-    ]
+@transaction.atomic
+def decline(user: User, assignment: Assignment) -> Assignment:
+    """A scribe need give no reason, and is not offered the page again."""
+    require(user, Role.COORDINATOR, Role.SCRIBE)
+    assignment = Assignment.objects.all().locked_for(user, assignment)
+    move(user, assignment, "declined")
+    return assignment
+
+
+@transaction.atomic
+def reprint(user: User, assignment: Assignment) -> Assignment:
+    """For a sheet that is lost or spoiled. If the old one turns up, its scan waits for a person."""
+    require(user, Role.COORDINATOR, Role.SCRIBE)
+    assignment = Assignment.objects.all().locked_for(user, assignment)
+    if assignment.state == AssignmentState.RESCAN:
+        require(user, Role.COORDINATOR)
+    move(user, assignment, "reprinted")
+    issue_sheet(assignment)
+    return assignment
+
+
+@transaction.atomic
+def make_spares(user: User, *, site: Site, count: int, paper_size: str, paper: str) -> list[Sheet]:
+    require(user, Role.COORDINATOR)
+    site = Site.objects.all().locked_for(user, site)
+    content = writing_sheet(paper_size, paper == Paper.LINED)
+    record(user, "site.spares_made", site, count=count)
+    return Sheet.objects.bulk_create(Sheet(spare_of=site, serial=new_serial(), content=content) for _n in range(count))
+
+
+@transaction.atomic
+def stop(user: User, scribe: Scribe, *, confirmed: bool = True) -> Scribe:
+    """The scribe's own choice. What they have written stays, and is paid for."""
+    require(user, Role.COORDINATOR, Role.SCRIBE)
+    if not confirmed:
+        raise Refused(_("Confirm it, to go on."), "confirmed")
+    return leave(user, Scribe.objects.all().locked_for(user, scribe), "stopped")
+
+
+@transaction.atomic
+def remove(user: User, scribe: Scribe, *, reason: str) -> Scribe:
+    """The collection's choice. It also shuts their account."""
+    require(user, Role.COORDINATOR)
+    return leave(user, Scribe.objects.all().locked_for(user, scribe), "removed", reason)
+
+
+@transaction.atomic
+def ask_erasure(user: User, scribe: Scribe, *, confirmed: bool = True) -> Scribe:
+    """From now on no release takes their pages. A manager then carries it out."""
+    require(user, Role.COORDINATOR, Role.SCRIBE)
+    if not confirmed:
+        raise Refused(_("Confirm it, to go on."), "confirmed")
+    return leave(user, Scribe.objects.all().locked_for(user, scribe), "erasure_asked")
+
+
+def leave(user: User | None, scribe: Scribe, event: str, reason: str = "") -> Scribe:
+    """The caller holds the lock. A page that waits only to be scanned again is the site's to finish."""
+    change_standing(user, scribe, event, reason)
+    return_to_pool(user, scribe.assignments.filter(state__in=TO_WRITE))
+    return scribe

@@ -1,3 +1,4 @@
+import django_filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -8,9 +9,10 @@ from rest_framework.response import Response
 from collection.core.access import Role, require
 from collection.core.endpoints import Endpoint, Serializer, Visible
 from collection.core.models import Site
-from collection.scribes import services
+from collection.core.posted import posted
+from collection.scribes import actions, consent, services
 from collection.scribes.forms import ScribeFilter
-from collection.scribes.models import Exposure, Identity, Scribe
+from collection.scribes.models import Consent, ConsentForm, Exposure, Identity, Question, Scribe, Use
 
 
 class DetailsSerializer(Serializer):
@@ -22,9 +24,23 @@ class DetailsSerializer(Serializer):
 class ScribeSerializer(Serializer):
     details = DetailsSerializer(source="identity")
 
+    answers = serializers.DictField(source="identity.answers", child=serializers.CharField())
+    likely_duplicate = serializers.SerializerMethodField()
+
     class Meta:
         model = Scribe
-        fields = ["id", "subject_id", "site", "exposure", "registered", "details"]
+        fields = ["id", "subject_id", "site", "exposure", "state", "screening", "registered", "details", "answers"]
+        fields += ["likely_duplicate"]
+
+    def get_likely_duplicate(self, scribe: Scribe) -> bool | None:
+        """Only staff are told, or anyone could find out who is registered."""
+        staff = "request" in self.context and self.context["request"].user.coordinates
+        return bool(scribe.duplicates.all()) if staff else None
+
+
+class RosterSerializer(serializers.Serializer):
+    registered = serializers.ListField(child=serializers.CharField())
+    known = serializers.IntegerField(help_text="Rows of people whom the site has already.")
 
 
 class JoinSerializer(DetailsSerializer):
@@ -50,10 +66,15 @@ class RegisterSerializer(ScribeChangeSerializer):
         fields = [*ScribeChangeSerializer.Meta.fields, "site"]
 
 
-class Scribes(Endpoint):
-    queryset = Scribe.objects.select_related("identity")
+class ScribeEndpoint(Endpoint):
+    queryset = Scribe.objects.select_related("identity").prefetch_related("duplicates")
     serializer_class = ScribeSerializer
     filterset_class = ScribeFilter
+    import_roster = posted(actions.IMPORT, RosterSerializer)
+    screen = posted(actions.SCREEN)
+    suspend = posted(actions.SUSPEND)
+    reinstate = posted(actions.REINSTATE)
+    tell_apart = posted(actions.TELL_APART)
 
     @extend_schema(request=RegisterSerializer)
     def create(self, request: Request) -> Response:
@@ -70,3 +91,65 @@ class Scribes(Endpoint):
     def join(self, request: Request) -> Response:
         """A scribe registers, with no login. Their `subject_id` is then their username."""
         return Response(ScribeSerializer(services.join(**self.valid(JoinSerializer))).data, 201)
+
+
+class ByCampaign(django_filters.FilterSet):
+    campaign = django_filters.NumberFilter("campaign_id")
+
+
+class ByScribe(django_filters.FilterSet):
+    scribe = django_filters.NumberFilter("scribe_id")
+
+
+class ConsentFormSerializer(Serializer):
+    class Meta:
+        model = ConsentForm
+        fields = ["id", "campaign", "version", "text", "uses", "created"]
+
+
+class ConsentForms(Endpoint):
+    queryset = ConsentForm.objects.all()
+    serializer_class = ConsentFormSerializer
+    filterset_class = ByCampaign
+
+
+class QuestionSerializer(Serializer):
+    class Meta:
+        model = Question
+        fields = ["id", "campaign", "text", "choices"]
+
+
+class Questions(Endpoint):
+    queryset = Question.objects.all()
+    serializer_class = QuestionSerializer
+    filterset_class = ByCampaign
+    remove = posted(actions.REMOVE_QUESTION, QuestionSerializer)
+
+
+class ConsentSerializer(Serializer):
+    class Meta:
+        model = Consent
+        fields = ["id", "scribe", "form", "uses", "by_guardian", "recorded_by", "created"]
+
+
+class SigningSerializer(Serializer):
+    uses = serializers.ListField(child=serializers.ChoiceField(Use.choices))
+    age = serializers.IntegerField(required=False, help_text="Needed unless it is in the scribe's details.")
+    guardian = serializers.CharField(required=False, allow_blank=True, help_text="A full name, for a scribe under 18.")
+    answers = serializers.DictField(
+        child=serializers.CharField(allow_blank=True), required=False, help_text="By question id."
+    )
+
+    class Meta:
+        model = Consent
+        fields = ["scribe", "form", "uses", "age", "guardian", "answers"]
+
+
+class Consents(Endpoint):
+    queryset = Consent.objects.all()
+    serializer_class = ConsentSerializer
+    filterset_class = ByScribe
+
+    @extend_schema(request=SigningSerializer)
+    def create(self, request: Request) -> Response:
+        return self.created_by(consent.give, Role.COORDINATOR, Role.SCRIBE, serializer=SigningSerializer)

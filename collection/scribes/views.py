@@ -2,17 +2,20 @@ from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Count
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
+from collection.campaigns.models import Campaign
 from collection.core.access import Role
+from collection.core.errors import Refused
 from collection.core.forms import only_visible
-from collection.core.pages import Request, bound, done, find, for_roles, form_page, listed
-from collection.scribes import services
-from collection.scribes.forms import ChangeForm, JoinForm, RegisterForm, ScribeFilter
-from collection.scribes.models import Scribe
+from collection.core.pages import Request, bound, done, find, for_roles, form_page, listed, submitted
+from collection.scribes import consent, services
+from collection.scribes.forms import ChangeForm, JoinForm, RegisterForm, ScribeFilter, SigningForm
+from collection.scribes.models import ConsentForm, Scribe
 
 
 @login_not_required
@@ -39,7 +42,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponseBase:
 
 @for_roles(Role.COORDINATOR)
 def scribes(request: Request) -> HttpResponseBase:
-    rows = Scribe.objects.visible_to(request.user).select_related("site", "identity")
+    rows = Scribe.objects.visible_to(request.user).select_related("site", "identity").prefetch_related("duplicates")
     return render(request, "scribes/list.html", listed(request, rows, ScribeFilter))
 
 
@@ -47,7 +50,7 @@ def scribes(request: Request) -> HttpResponseBase:
 def new_scribe(request: Request) -> HttpResponseBase:
     def register(**values: Any) -> HttpResponseBase:
         scribe = services.register(request.user, **values)
-        return done(request, _("The scribe is registered as %(id)s.") % {"id": scribe.subject_id}, "scribes")
+        return done(request, _("The scribe is registered as %(id)s.") % {"id": scribe.subject_id}, scribe)
 
     form = bound(request, RegisterForm)
     only_visible(form, request.user)
@@ -60,7 +63,34 @@ def change_scribe(request: Request, pk: int) -> HttpResponseBase:
 
     def change(**values: Any) -> HttpResponseBase:
         services.update(request.user, scribe, **values)
-        return done(request, _("The scribe's details are saved."), "scribes")
+        return done(request, _("The scribe's details are saved."), scribe)
 
     form = bound(request, ChangeForm, instance=scribe.identity, initial={"exposure": scribe.exposure})
     return form_page(request, form, change, title=scribe.subject_id, submit=_("Save"))
+
+
+@for_roles()
+def consent_forms(request: Request, pk: int) -> HttpResponseBase:
+    campaign = find(request, Campaign, pk=pk)
+    versions = campaign.consent_forms.annotate(signed=Count("consents__scribe", distinct=True)).order_by("-version")
+    return render(request, "scribes/consent_forms.html", {"campaign": campaign, "versions": versions})
+
+
+@for_roles(Role.COORDINATOR, Role.SCRIBE)
+def sign(request: Request, pk: int) -> HttpResponseBase:
+    """The scribe agrees, or their coordinator records what they signed on paper."""
+    scribe, number = find(request, Scribe, pk=pk), request.GET.get("form", "")
+    offered = ConsentForm.objects.visible_to(request.user)
+    asked = get_object_or_404(offered, pk=number[:18]) if number.isdecimal() else consent.current_forms().last()
+    if asked is None:
+        raise Refused(_("No campaign has a consent form yet. A manager writes one."))
+
+    def agree(uses: list[str], age: int, guardian: str, **answers: str) -> HttpResponseBase:
+        consent.give(request.user, scribe=scribe, form=asked, uses=uses, age=age, guardian=guardian, answers=answers)
+        return done(request, _("The consent is recorded."), scribe if request.user.coordinates else "home")
+
+    known = {"age": scribe.identity.age, "guardian": scribe.identity.guardian, **scribe.identity.answers}
+    form = bound(request, SigningForm, asked=asked, initial=known)
+    return submitted(form, agree) or render(
+        request, "scribes/sign.html", {"form": form, "asked": asked, "scribe": scribe}
+    )

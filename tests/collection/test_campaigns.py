@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from collection.campaigns.services import add_document, remove_document
+from collection.campaigns.texts import add_document, remove_document
 from collection.core.errors import Refused
 from tests.support.paper import ARABIC
 

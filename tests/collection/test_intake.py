@@ -6,7 +6,7 @@ from django.utils import timezone
 from collection.core import jobs
 from collection.core.errors import Refused, translated
 from collection.core.models import Job
-from collection.intake import services, tasks
+from collection.intake import services
 from collection.intake.models import Capture
 from collection.kits.printing import kit_page
 from collection.kits.services import cancel_kit
@@ -81,7 +81,7 @@ def test_another_sites_serial_cannot_be_typed_in(world):
 
 
 def test_a_discarded_page_can_be_brought_back(world):
-    (capture,) = world.upload(np.full((90, 60), 250, np.uint8))
+    (capture,) = world.upload(world.written(world.assign()[0])[200:900])
     assert services.discard(world.coordinator, capture).state == "discarded"
     assert services.restore(world.coordinator, capture).state == "unmatched"
 
@@ -96,7 +96,7 @@ def test_running_every_job_again_changes_nothing(world):
 def test_a_page_whose_job_gave_up_is_marked_and_recovers_on_a_retry(world, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "ATTEMPTS", 1)
-        patch.setattr(tasks, "read_codes", lambda grey: 1 / 0)
+        patch.setattr("collection.intake.matching.read_codes", lambda grey: 1 / 0)
         (capture,) = world.upload(world.written(world.assign()[0]))
     assert capture.state == "unreadable" and not world.last_upload.busy
     jobs.retry(world.coordinator, Job.objects.get(state="failed"))
@@ -106,7 +106,7 @@ def test_a_page_whose_job_gave_up_is_marked_and_recovers_on_a_retry(world, monke
 
 def test_a_page_that_cannot_be_segmented_goes_to_triage(world, monkeypatch):
     monkeypatch.setattr(jobs, "ATTEMPTS", 1)
-    monkeypatch.setattr("annotation.truth.tasks.segment_scan", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("annotation.truth.tasks.read_scan", lambda *arguments, **options: 1 / 0)
     assignment = world.assign()[0]
     (capture,) = world.upload(world.written(assignment))
     assert (capture.state, fresh(assignment).state, world.last_upload.busy) == ("unmatched", "assigned", False)

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 from django.db import IntegrityError
 
-from collection.campaigns.services import add_document
+from collection.campaigns.texts import add_document
 from collection.core.errors import Refused
-from collection.kits import printing, services
+from collection.kits import assigning, printing, services
 from collection.kits.models import Assignment
 from collection.scribes.services import update
 
@@ -41,7 +41,7 @@ def test_an_unexposed_scribe_never_writes_training_text(world):
 
 def test_a_due_date_in_the_past_is_refused(world):
     with pytest.raises(Refused, match="already passed"):
-        services.assign_kit(world.coordinator, campaign=world.campaign, scribe=world.scribe, due=date(2020, 1, 1))
+        assigning.assign_kit(world.coordinator, campaign=world.campaign, scribe=world.scribe, due=date(2020, 1, 1))
 
 
 def test_downloading_again_repeats_the_serials_and_prints_no_name(world):

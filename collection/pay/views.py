@@ -1,0 +1,62 @@
+import django_filters
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from collection.core.access import Role
+from collection.core.filters import SubjectFilter, visible_choice
+from collection.core.models import Site, User
+from collection.core.pages import Request, find, for_roles, listed
+from collection.pay.models import Entry, EntryKind, PayRun
+from collection.pay.workbook import workbook
+
+
+class EntryFilter(django_filters.FilterSet):
+    site = visible_choice(Site, field_name="scribe__site")
+    subject_id = SubjectFilter("scribe__subject_id")
+    kind = django_filters.ChoiceFilter(choices=EntryKind.choices, label=_("Kind"))
+
+
+def payments_of(user: User, run: PayRun) -> QuerySet[Entry]:
+    return Entry.objects.visible_to(user).filter(run=run).order_by("id")
+
+
+@for_roles(Role.COORDINATOR)
+def pay(request: Request) -> HttpResponseBase:
+    entries = Entry.objects.all().visible_to(request.user)
+    owed = entries.balances("scribe", "scribe__subject_id", "scribe__site__name").exclude(owed=0)
+    runs = PayRun.objects.visible_to(request.user).select_related("site", "author")[:20]
+    return render(request, "pay/pay.html", {"runs": runs, **listed(request, owed)})
+
+
+@for_roles(Role.COORDINATOR, Role.SCRIBE)
+def ledger(request: Request) -> HttpResponseBase:
+    rows = Entry.objects.visible_to(request.user).prefetch_related(
+        "scribe", "assignment__prompt_page__document__campaign"
+    )
+    return render(request, "pay/ledger.html", listed(request, rows, EntryFilter if request.user.coordinates else None))
+
+
+@for_roles(Role.COORDINATOR)
+def ledger_workbook(request: Request) -> HttpResponseBase:
+    return workbook(EntryFilter(request.GET, Entry.objects.visible_to(request.user), request=request).qs, "ledger")
+
+
+@for_roles(Role.COORDINATOR)
+def pay_run(request: Request, pk: int) -> HttpResponseBase:
+    run = find(request, PayRun, pk=pk)
+    payments = payments_of(request.user, run).select_related("scribe__identity", "run__site")
+    totals = [(-row["owed"], row["currency"]) for row in run.payments.all().balances()]
+    return render(request, "pay/run.html", {"run": run, "payments": payments, "totals": totals})
+
+
+@for_roles(Role.COORDINATOR)
+def run_workbook(request: Request, pk: int) -> HttpResponseBase:
+    run = find(request, PayRun, pk=pk)
+    return workbook(payments_of(request.user, run), str(run), sign=-1)
+
+
+@for_roles(Role.COORDINATOR, Role.SCRIBE)
+def receipt(request: Request, pk: int) -> HttpResponseBase:
+    return render(request, "pay/run.html", {"payments": [find(request, Entry, pk=pk, kind=EntryKind.PAYMENT)]})

@@ -1,0 +1,66 @@
+import io
+from decimal import Decimal
+
+import openpyxl
+import pytest
+from django.db import IntegrityError, NotSupportedError
+
+from annotation.review.services import reopen, review
+from collection.core.accounts import set_rate
+from collection.core.errors import Refused
+from collection.pay import services
+from collection.pay.models import Entry
+
+
+@pytest.fixture
+def paid(world):
+    set_rate(world.manager, world.site, page_rate=Decimal("0.375"), currency="JOD")
+    return world
+
+
+def ledger(world):
+    return list(world.scribe.entries.order_by("id").values_list("kind", "mills"))
+
+
+def test_a_page_earns_its_rate_at_assignment_once_however_often_it_is_scanned(paid):
+    assignment = paid.assign()[0]
+    set_rate(paid.manager, paid.site, page_rate=Decimal(9), currency="JOD")
+    review(paid.reviewer, paid.upload(paid.written(assignment))[0], outcome="rescan", faults=["scan"])
+    assert ledger(paid) == [("earning", 375)]
+    capture = paid.accepted(assignment, seed=5)
+    review(paid.reviewer, reopen(paid.reviewer, capture), outcome="accept")
+    assert ledger(paid) == [("earning", 375)]
+    review(paid.reviewer, reopen(paid.reviewer, capture), outcome="reject", reason="Traced.", penalty=Decimal("0.1"))
+    assert ledger(paid) == [("earning", 375), ("reversal", -375), ("penalty", -100)]
+    with pytest.raises(IntegrityError):
+        Entry.objects.create(scribe=paid.scribe, kind="earning", mills=1, assignment=assignment)
+
+
+def test_the_ledger_is_only_added_to_and_in_the_currencys_own_places(paid):
+    entry = services.correct(paid.manager, paid.scribe, amount=Decimal("1.005"), reason="Bus fare.")
+    for change in (entry.save, entry.delete, Entry.objects.all().delete, lambda: Entry.objects.update(mills=1)):
+        with pytest.raises(NotSupportedError):
+            change()
+    with pytest.raises(Refused, match="EGP has 2 decimal places"):
+        services.correct(paid.manager, paid.scribe, amount=Decimal("1.005"), reason="x", currency="egp")
+
+
+def test_a_pay_run_pays_each_balance_once_and_its_spreadsheet_holds_numbers_and_no_formula(paid, client):
+    other = paid.new_scribe(name="=HYPERLINK(1)")
+    for scribe in (paid.scribe, other, other, other):
+        services.correct(paid.manager, scribe, amount=Decimal("0.1"), reason="Extra.")
+    services.penalise(paid.coordinator, paid.scribe, amount=Decimal(1), reason="Lost a kit.")
+    run = services.run_pay(paid.coordinator, site=paid.site)
+    with pytest.raises(Refused, match="owed anything"):
+        services.run_pay(paid.coordinator, site=paid.site)
+    rest = paid.rest(paid.coordinator)
+    assert [row["owed"] for row in rest.get("/api/v1/ledger/balances/").json()["results"]] == ["-0.900", "0.000"]
+    (_, row) = openpyxl.load_workbook(io.BytesIO(rest.get(f"/api/v1/pay-runs/{run.pk}/xlsx/").getvalue())).active.rows
+    assert (row[2].value, row[2].data_type, row[4].value, row[4].number_format) == (
+        "=HYPERLINK(1)",
+        "s",
+        0.3,
+        "#,##0.000",
+    )
+    client.force_login(other.account)
+    assert "0.300 JOD" in client.get(f"/ledger/{run.payments.get().pk}/").text
