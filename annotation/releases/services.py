@@ -1,59 +1,91 @@
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Max, OuterRef, Subquery
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _
-from zipstream import ZipStream
 
-from annotation.releases.models import Release, ReleasePage, ReleaseState
-from annotation.truth.models import Version
+from annotation.releases.freezing import freeze
+from annotation.releases.models import Format, Release, ReleaseFile, ReleasePage, ReleaseState
+from annotation.releases.splits import coarsened
 from collection.campaigns.models import Campaign
 from collection.core.access import require
-from collection.core.audit import record
+from collection.core.audit import move, record
 from collection.core.errors import Refused
 from collection.core.jobs import enqueue
-from collection.core.models import StoredFile, User
-from collection.intake.models import Capture, CaptureState
+from collection.core.models import AuditEvent, User
+from collection.scribes.models import Scribe, Use
+
+AT_ONCE = 100  # pages in one job, all of one scribe
 
 
 @transaction.atomic
-def make_release(user: User, *, campaign: Campaign) -> Release:
-    """Freeze which pages it holds. A worker then builds its files."""
+def make_release(
+    user: User,
+    *,
+    campaign: Campaign,
+    formats: Sequence[str] = (Format.MADCAT,),
+    use: str = Use.RESEARCH,
+    **options: bool,
+) -> Release:
+    """Freeze which pages it holds. Workers then build its files. `options` are `holds_back_eval` and `with_baselines`."""
     require(user)
     campaign = Campaign.objects.all().locked_for(user, campaign)
-    latest = Version.objects.filter(capture=OuterRef("pk")).order_by("-number").values("pk")[:1]
-    accepted = Capture.objects.visible_to(user).filter(assignment__kit__campaign=campaign, state=CaptureState.ACCEPTED)
-    frozen = list(accepted.values_list("assignment", Subquery(latest), "registration"))
-    if not frozen:
-        raise Refused(_("No page of this campaign is accepted yet, so there is nothing to release."))
-    number = (campaign.releases.aggregate(last=Max("number"))["last"] or 0) + 1
-    release = Release.objects.create(campaign=campaign, number=number, page_count=len(frozen))
-    pages = (
-        ReleasePage(release=release, assignment_id=assignment, version_id=version, registration=registration)
-        for assignment, version, registration in frozen
+    release = Release(
+        campaign=campaign,
+        use=use,
+        formats=[own for own in Format.values if own in formats] or [Format.MADCAT],
+        **options,
     )
-    ReleasePage.objects.bulk_create(pages, batch_size=1000)
-    record(user, "release.made", release, pages=len(frozen))
-    enqueue("releases.build", release)
+    if not (pages := freeze(release)):
+        if release.left_out:
+            raise Refused(
+                _("No accepted page can go into this release. Check the scribes' consent to this use."), "use"
+            )
+        raise Refused(_("No page of this campaign is accepted yet, so there is nothing to release."))
+    return _start(user, release, pages)
+
+
+def withdraw(user: User | None, scribe: Scribe) -> list[int]:
+    """Replace each release that holds the scribe by one that does not. Gives the files to `forget`."""
+    theirs, unnamed = ReleasePage.objects.filter(assignment__scribe=scribe), list[int]()
+    for release in Release.objects.filter(pk__in=theirs.values("release")).order_by("number"):
+        Campaign.objects.all().locked(release.campaign_id)
+        release = Release.objects.all().locked(release.pk)
+        files = release.files.filter(Q(page=None) | Q(page__in=theirs))
+        unnamed += set(files.values_list("stored", flat=True))
+        ReleaseFile.objects.filter(pk__in=files.values("pk")).delete()
+        release.facts.get("writers", {}).pop(scribe.subject_id, None)
+        stood = release.state != ReleaseState.WITHDRAWN
+        move(user, release, "withdrawn")
+        if stood and (others := list(release.pages.exclude(assignment__scribe=scribe))):
+            _start(user, _successor(release), others)
+    theirs.update(version=None, registration=None, summary=None, metadata={})
+    return unnamed
+
+
+def downloads_of(release: Release) -> QuerySet[AuditEvent]:
+    events = AuditEvent.objects.filter(subject_type="release", subject_id=release.pk)
+    return events.filter(action__in=["release.downloaded", "release.exported"]).select_related("actor")
+
+
+def _successor(release: Release) -> Release:
+    kept = ("campaign", "use", "formats", "holds_back_eval", "with_baselines", "delivery", "left_out")
+    facts = release.facts | {"writers": coarsened(release.facts.get("writers", {}))}
+    return Release(replaces=release, facts=facts, **{name: getattr(release, name) for name in kept})
+
+
+def _start(user: User | None, release: Release, pages: list[ReleasePage]) -> Release:
+    release.number = (release.campaign.releases.aggregate(last=Max("number"))["last"] or 0) + 1
+    release.delivery, release.page_count = release.delivery or release.number, len(pages)
+    release.save()
+    pages.sort(key=lambda page: (page.metadata["writer"], page.name))
+    for page in pages:
+        page.pk, page.release, page.summary = None, release, None
+    ReleasePage.objects.bulk_create(pages, batch_size=500)
+    record(user, "release.made", release, pages=len(pages))
+    first = 0
+    for index, page in enumerate(pages):
+        if not index or index - first == AT_ONCE or page.metadata["writer"] != pages[first].metadata["writer"]:
+            first = index
+            enqueue("releases.pages", page)
     return release
-
-
-def download(user: User, release: Release) -> StreamingHttpResponse:
-    """A zip that is made as it is sent, so that a release is never stored twice."""
-    require(user)
-    if release.state != ReleaseState.READY:
-        raise Refused(_("This release is not built yet."))
-    archive, folder = ZipStream(sized=True), str(release)
-    for file in release.files.select_related("stored").iterator():
-        archive.add(_chunks(file.stored), f"{folder}/{file.path}", size=file.stored.size)
-    record(user, "release.downloaded", release)
-    disposition = content_disposition_header(True, f"{folder}.zip") or ""
-    headers = {"Content-Length": str(len(archive)), "Content-Disposition": disposition}
-    return StreamingHttpResponse(archive, content_type="application/zip", headers=headers)
-
-
-def _chunks(stored: StoredFile) -> Iterator[bytes]:
-    with stored.open() as file:
-        yield from file.chunks(1 << 20)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from handwriting.page import DOUBTFUL, Finding, FindingKind, Page, Point, Status, Token, Word
+from handwriting.page import Finding, FindingKind, Page, Point, Status, Token, Word
 
 
 def shown(page: Page) -> dict[str, Any]:
@@ -30,6 +30,7 @@ def shown(page: Page) -> dict[str, Any]:
         "typo": _("Written differently"),
         "extra": _("Not in the prompt"),
         "erased": _("Crossed out"),
+        "unclear": _("Unclear"),
         "doubtful": _("Outline in doubt"),
     }
     return {
@@ -45,7 +46,7 @@ def shown(page: Page) -> dict[str, Any]:
 def _kind(word: Word | None) -> str:
     if word is None:
         return "missing"
-    return "doubtful" if word.status is Status.OK and word.confidence < DOUBTFUL else word.status.value
+    return "doubtful" if word.status is Status.OK and word.doubtful else word.status.value
 
 
 def _label(word: Word, token: Token | None) -> str:

@@ -3,19 +3,21 @@ import io
 import zipfile
 
 import pytest
+from django.utils import timezone
 
 from annotation.releases import services, tasks
 from annotation.releases.models import Release
 from annotation.review.services import reopen
-from collection.campaigns.services import add_document
+from collection.campaigns.texts import add_document
 from collection.core.errors import Refused
+from collection.core.models import Job
 from collection.intake.services import attach, detach
 from tests.support import kaldi
 from tests.support.world import fresh
 
 
 def unzipped(world, release, folder):
-    response = services.download(world.manager, fresh(release))
+    response = world.rest(world.manager).get(f"/api/v1/releases/{release.pk}/download/")
     data = response.getvalue()
     assert len(data) == int(response["Content-Length"])
     zipfile.ZipFile(io.BytesIO(data)).extractall(folder)
@@ -53,7 +55,7 @@ def test_a_release_holds_the_accepted_pages_in_their_splits_with_no_name(world, 
         },
     }
     sums = [row.split("  ") for row in (folder / "docs/SHA256SUMS").read_text().splitlines()]
-    assert len(sums) == 8
+    assert len(sums) == 14
     for digest, path in sums:
         data = (folder / path).read_bytes()
         assert hashlib.sha256(data).hexdigest() == digest and b"Test scribe" not in data
@@ -69,15 +71,20 @@ def test_a_release_is_frozen_when_it_is_asked_for(world, tmp_path):
     assert (page[0], page[1]["lines"][0]) == (str(first), "جلس الوراق في دكانه ينسخ")
 
 
-def test_a_build_that_was_cut_off_goes_on_to_the_same_files(world):
-    for assignment in world.assign():
-        world.accepted(assignment)
-    whole, broken = (services.make_release(world.manager, campaign=world.campaign) for _ in range(2))
-    tasks._build_page(broken, broken.pages.order_by("assignment").first(), 1)
-    with pytest.raises(Refused, match="not built yet"):
-        services.download(world.manager, broken)
+def test_a_build_that_is_cut_off_or_repeated_gives_the_same_bytes(world):
+    for scribe in (world.scribe, world.new_scribe()):
+        world.accepted(world.assign(scribe)[0])
+    release = services.make_release(world.manager, campaign=world.campaign)
+    tasks.build_pages(release.pages.first().pk)
+    assert world.rest(world.manager).get(f"/api/v1/releases/{release.pk}/download/").status_code == 409
     world.work()
-    assert list(whole.files.values_list("path", "stored")) == list(broken.files.values_list("path", "stored"))
+    built = list(release.files.values_list("path", "sha256"))
+    release.files.all().delete()
+    release.pages.update(summary=None)
+    Release.objects.update(state="building", pages_built=0)
+    Job.objects.filter(kind="releases.pages").update(state="queued", due=timezone.now())
+    world.work()
+    assert (fresh(release).state, list(release.files.values_list("path", "sha256"))) == ("ready", built)
 
 
 def test_with_nothing_accepted_there_is_no_release(world):

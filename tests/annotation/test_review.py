@@ -46,7 +46,7 @@ def test_a_rewrite_makes_a_new_sheet_and_tells_the_scribe_why(world, client):
     assert len(printed_sheets(download(world.scribe.account, assignment.kit).getvalue(), 20)) == 1
     client.force_login(world.scribe.account)
     assert "A line is missing." in client.get("/").text
-    assert "written again" in translated(world.upload(old_sheet_again)[0].reason)
+    assert "replaced by a new one" in translated(world.upload(old_sheet_again)[0].reason)
 
 
 def test_a_decision_on_an_older_version_changes_nothing(world):
