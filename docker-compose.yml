@@ -11,6 +11,8 @@ x-warraq: &warraq
     REDIS_URL: redis://broker:6379/0
     WARRAQ_URL: ${WARRAQ_URL:-}
     WARRAQ_TIME_ZONE: ${WARRAQ_TIME_ZONE:-}
+    WARRAQ_EMAIL_URL: ${WARRAQ_EMAIL_URL:-}
+    WARRAQ_EMAIL_FROM: ${WARRAQ_EMAIL_FROM:-}
   volumes:
     - files:/data
   depends_on:
@@ -35,7 +37,11 @@ services:
 
   worker:
     <<: *warraq
-    command: ["warraq", "worker"]
+    command: ["warraq", "worker", "--queue", "quick"]
+
+  slow-worker:
+    <<: *warraq
+    command: ["warraq", "worker", "--queue", "slow"]
 
   scheduler:
     <<: *warraq

@@ -31,12 +31,13 @@ def road(text: Path, pages: int, dpi: int) -> None:
 
     from annotation.releases.services import download, make_release
     from annotation.review.services import review
-    from collection.campaigns.services import add_document, create_campaign
+    from collection.campaigns.services import create_campaign
+    from collection.campaigns.texts import add_document
     from collection.core import accounts, jobs
     from collection.intake.models import Capture
     from collection.intake.services import receive
     from collection.kits import printing
-    from collection.kits.services import assign_kit
+    from collection.kits.assigning import assign_kit
     from collection.scribes.services import register
     from handwriting.simulate.sheet import fill_sheet
     from handwriting.simulate.wear import scanned

@@ -18,9 +18,9 @@ from handwriting.forms.codes import clean_serial
 from handwriting.forms.kit import KitPage
 from handwriting.forms.layout import MM_PER_INCH, Layout, writing_layout
 from handwriting.scans.codes import one_page, read_codes
-from handwriting.scans.decode import Grey, Scan
+from handwriting.scans.decode import Scan
 from handwriting.scans.register import Registration, register
-from handwriting.scans.resample import project
+from handwriting.scans.resample import Grey, project
 from handwriting.simulate.sheet import blank_sheet, fill_sheet
 from handwriting.simulate.wear import Worn, mishandled, photographed
 from handwriting.text.prompts import prompt_from_text

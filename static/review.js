@@ -22,7 +22,7 @@ document.addEventListener("pointerover", ({ target }) => {
 
 for (const button of document.querySelectorAll("[data-needs-reason]")) {
   button.addEventListener("click", (event) => {
-    if (reason.value.trim()) return;
+    if (reason.value.trim() || document.querySelector(".faults :checked")) return;
     event.preventDefault();
     reason.focus();
     reason.onkeydown = (key) => {
@@ -32,12 +32,3 @@ for (const button of document.querySelectorAll("[data-needs-reason]")) {
     };
   });
 }
-
-// By the key's place and not its letter, so that an Arabic layout works too. A key that is held down decides nothing.
-document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea")) return;
-  const control = document.querySelector(`[data-key="${event.code}"]`);
-  if (!control) return;
-  event.preventDefault();
-  control.click();
-});

@@ -3,35 +3,24 @@
 const REFRESH = 1500; // ms
 
 document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) {
-    event.preventDefault();
-  } else if (form.dataset.upload) {
-    event.preventDefault();
-    upload(form);
-  }
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
 });
 
-// Shows progress, and keeps the chosen files if the link fails.
-function upload(form) {
-  const [button, progress, alert] = ["button", "progress", "[role=alert]"].map((part) => form.querySelector(part));
-  const request = new XMLHttpRequest();
-  request.upload.onprogress = (sent) => (progress.value = sent.loaded / sent.total);
-  request.onloadend = () => {
-    if (request.status === 200) {
-      location.assign(request.responseURL);
-      return;
-    }
-    button.disabled = false;
-    progress.hidden = true;
-    alert.textContent = [400, 413].includes(request.status) ? form.dataset.tooLarge : form.dataset.upload;
-  };
-  button.disabled = true;
-  progress.hidden = false;
-  alert.textContent = "";
-  request.open("POST", form.action);
-  request.send(new FormData(form));
-}
+document.addEventListener("click", ({ target }) => target.matches("[data-print]") && print());
+
+// By the key's place and not its letter, so that an Arabic layout works too. A key that is held down decides nothing.
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+  if (typing && event.code === "Escape") event.target.blur();
+  if (typing || event.defaultPrevented || event.repeat || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.code === "Enter" && event.target.matches("a, button, summary, input")) return;
+  const name = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + (event.shiftKey ? "Shift+" : "") + event.code;
+  const control = document.querySelector(`[data-key~="${name}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.matches("input[type=text], input[type=search], textarea, select") ? control.focus() : control.click();
+});
 
 // Keeps the part of a page that workers are still changing up to date.
 async function refresh() {

@@ -1,9 +1,13 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from tests.support.tools import lacking
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -30,6 +34,7 @@ def world(db):
 def torch():
     try:
         import onnx  # noqa: F401
+        import sklearn  # noqa: F401
         import torch
     except ImportError:
         lacking("the train extra")

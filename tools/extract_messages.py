@@ -18,11 +18,15 @@ from warraq.startup import start_django
 ROOT = Path(__file__).parents[1]
 KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None, "InputError": None, "Message": None}
 # What the library says only on the command line stays in English.
-PYTHON = ["warraq/oversight", "annotation", "collection", "handwriting/scans", "handwriting/text"]
+PYTHON = ["warraq/oversight", "annotation", "collection", "handwriting/scans", "handwriting/text", "handwriting/ink"]
+PYTHON += ["handwriting/editing", "handwriting/formats", "handwriting/archives.py", "handwriting/markup.py"]
 
 
 def messages() -> Iterator[str]:
-    sources = [path.read_text("utf-8") for folder in PYTHON for path in sorted((ROOT / folder).rglob("*.py"))]
+    paths = [
+        path for name in PYTHON for path in ([ROOT / name] if "." in name else sorted((ROOT / name).rglob("*.py")))
+    ]
+    sources = [path.read_text("utf-8") for path in paths]
     for path in sorted((ROOT / "templates").rglob("*.html")):
         sources.append("\n".join(line.lstrip() for line in templatize(path.read_text("utf-8")).splitlines()))
     for source in sources:

@@ -4,13 +4,13 @@ import os
 
 from celery import Celery
 
-from collection.core.broker import QUEUE, TASK
+from collection.core.broker import QUEUES, TASK
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "warraq.settings")
 
 app = Celery("warraq", broker=os.environ.get("REDIS_URL"))
 app.conf.update(
-    task_default_queue=QUEUE,
+    task_default_queue=QUEUES[False],
     task_ignore_result=True,
     worker_prefetch_multiplier=1,  # a page takes a second, so none should wait behind another
     worker_enable_remote_control=False,

@@ -15,8 +15,15 @@ COMMANDS = {
     "worker": "run a Celery worker",
     "scheduler": "hand overdue jobs back to the Celery workers",
     "segment": "find the lines and words of scans or ink, with no database",
+    "convert": "convert between ink formats, or between formats of ground truth",
+    "push": "upload a folder of scans or ink, and go on where it was cut off",
     "export": "write the latest release to a folder",
     "train": "adapt the aligner's model to line images with their text",
+    "recognise": "read scans or ink with a baseline recogniser",
+    "score": "give the error rates of recognised or translated text",
+    "backup": "write the whole collection to one file, while it runs",
+    "restore": "put a backup into an empty installation",
+    "verify": "find missing, changed and orphaned files",
     "manage": "run one of Django's own commands, such as changepassword",
 }
 INTERRUPTED = 130  # the shell's status for Ctrl-C

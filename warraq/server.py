@@ -14,8 +14,8 @@ THREADS = 8
 
 
 def default_workers() -> int:
-    """A core is left for the pages."""
-    return min(max((os.cpu_count() or 1) - 1, 1), 8)
+    """One a core. They yield to the pages."""
+    return min(os.cpu_count() or 1, 8)
 
 
 def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -> int:

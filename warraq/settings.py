@@ -5,7 +5,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import dj_database_url
+import dj_email_url
 import django_stubs_ext
+import drf_spectacular_sidecar
 
 import handwriting
 from warraq.environment import data_folder, secret_key
@@ -51,9 +53,11 @@ INSTALLED_APPS = [
     "collection.scribes",
     "collection.kits",
     "collection.intake",
+    "collection.pay",
     "annotation.truth",
     "annotation.review",
     "annotation.releases",
+    "warraq.oversight",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -101,24 +105,45 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 * SECURE_SSL_REDIRECT
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+EMAIL_URL = os.environ.get("WARRAQ_EMAIL_URL", "")
+globals().update(dj_email_url.parse(EMAIL_URL or "dummy:"), EMAIL_TIMEOUT=30)
+DEFAULT_FROM_EMAIL = os.environ.get("WARRAQ_EMAIL_FROM") or f"warraq@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+ADAPTATION_STEPS = 1200
+BASELINE_STEPS = 6000
+DAILY_JOBS = ["kits.chase", "core.tidy"]
+SLOW_JOBS = {"campaigns.read", "campaigns.save", "core.tidy", "truth.adapt", "releases.pages", "releases.build"}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ar", "العربية")]
 LOCALE_PATHS = [PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "warraq.formats"
 TIME_ZONE = os.environ.get("WARRAQ_TIME_ZONE") or "UTC"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static", ("fonts", Path(handwriting.__file__).parent / "text" / "typefaces")]
+STATICFILES_DIRS = [
+    ASSETS / "static",
+    ("fonts", Path(handwriting.__file__).parent / "text" / "typefaces"),
+    Path(drf_spectacular_sidecar.__file__).parent / "static",
+]
 STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 WHITENOISE_USE_FINDERS = True  # so that there is no step to collect them
 WHITENOISE_MAX_AGE = 3600
 
 MEDIA_ROOT = DATA / "files"
-STORAGES = {
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "collection.core.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := os.environ.get("WARRAQ_S3_BUCKET"):  # its address and keys are in the AWS_ variables
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": bucket, "max_memory_size": 50_000_000},
+    }
 MAX_UPLOAD_BYTES = 4_000_000_000  # a request: 200 pages at 600 dpi grey, poorly compressed
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
@@ -132,6 +157,12 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "collection.core.rest.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": [
+        "rest_framework.throttling.AnonRateThrottle",
+        "rest_framework.throttling.UserRateThrottle",
+    ],
+    "DEFAULT_THROTTLE_RATES": {"anon": "300/minute", "user": "6000/minute"},
+    "NUM_PROXIES": 0,
     "EXCEPTION_HANDLER": "collection.core.rest.error_response",
 }
 SPECTACULAR_SETTINGS = {
@@ -139,15 +170,11 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {
-        "AssignmentState": "collection.kits.models.AssignmentState",
-        "CaptureState": "collection.intake.models.CaptureState",
-        "JobState": "collection.core.models.JobState",
-        "ReleaseState": "annotation.releases.models.ReleaseState",
-        "UploadedFileState": "collection.intake.models.FileState",
-        "PaperSize": "collection.campaigns.models.PaperSize",
-        "Paper": "collection.kits.models.Paper",
-    },
+    # Without the usual hook, choices stay with their fields: many a `state` would share one name.
+    "POSTPROCESSING_HOOKS": ["collection.core.schema.finish"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "none", "validatorUrl": None},
 }
 
 LOGGING = {

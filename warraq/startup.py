@@ -15,17 +15,24 @@ def start_django() -> None:
         raise CommandError(f"cannot use {error.filename}: {error.strerror}. Set WARRAQ_DATA to a folder.") from error
 
 
-def open_database(*, migrate: bool) -> None:
-    """Start Django, with a database that is reachable and up to date."""
+def connect() -> None:
     start_django()
-    from django.core.management import call_command
     from django.db import OperationalError, connection
-    from django.db.migrations.executor import MigrationExecutor
 
     try:
-        executor = MigrationExecutor(connection)
+        connection.ensure_connection()
     except OperationalError as error:
         raise CommandError(f"cannot open the database: {str(error).strip()}") from error
+
+
+def open_database(*, migrate: bool) -> None:
+    """Start Django, with a database that is reachable and up to date."""
+    connect()
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         if not migrate:
             raise CommandError("the database is empty or out of date. Check WARRAQ_DATA, or run `warraq serve` first.")

@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import os
 import signal
 import threading
 import time
@@ -31,17 +32,19 @@ def workers(count: int) -> Iterator[None]:
 
 def _supervise(count: int, stop: threading.Event) -> None:
     from django.db import Error, close_old_connections
+    from django.utils import timezone
 
     from collection.core import jobs
 
-    children = [_spawn() for _ in range(count)]
+    children = [_spawn(index) for index in range(count + bool(count))]
     while not stop.wait(SWEEP):
         try:
             for index, child in enumerate(children):
                 if not child.is_alive():
                     jobs.worker_died(child.pid)
-                    children[index] = _spawn()
+                    children[index] = _spawn(index)
             jobs.sweep()
+            jobs.start_day(timezone.localdate())
         except Error:
             log.exception("The database could not be reached.")
         close_old_connections()
@@ -51,15 +54,18 @@ def _supervise(count: int, stop: threading.Event) -> None:
         jobs.worker_stopped(child.pid)
 
 
-def _spawn() -> BaseProcess:
+def _spawn(index: int) -> BaseProcess:
+    """The first is one more than was asked for, and takes no slow job, so that a release holds up no page."""
     # A fork would share the web server's database connections and locks.
-    child = multiprocessing.get_context("spawn").Process(target=_work, daemon=True)
+    child = multiprocessing.get_context("spawn").Process(target=_work, args=(index > 0,), daemon=True)
     child.start()
     return child
 
 
-def _work() -> None:
+def _work(slow: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent ends this one
+    if hasattr(os, "nice"):
+        os.nice(5)
     start_django()
     from django.db import close_old_connections
 
@@ -67,6 +73,6 @@ def _work() -> None:
 
     parent = multiprocessing.parent_process()
     while parent and parent.is_alive():
-        if not jobs.run_next():
+        if not jobs.run_next(slow=slow):
             time.sleep(POLL)
         close_old_connections()

@@ -38,7 +38,7 @@ def encoded(greys, format_, **options):
 def printed_sheets(pdf, dpi):
     """The writing sheets of a kit's PDF, as a printer would give them."""
     with pypdfium2.PdfDocument(pdf) as document:
-        return [page.render(scale=dpi / 72, grayscale=True).to_numpy().copy() for page in list(document)[1::2]]
+        return [page.render(scale=dpi / 72, grayscale=True).to_numpy().copy() for page in list(document)[2::2]]
 
 
 def written_on(printed, lines, dpi, seed=1):

@@ -1,67 +1,15 @@
 import re
 import zipfile
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from handwriting.simulate.wear import scanned
 from tests.support import kaldi
+from tests.support.browser import downloaded, follow, send
 from tests.support.paper import ARABIC, encoded, printed_sheets, written_on
 from tests.support.rest import PASSWORD
-from tests.support.tools import WARRAQ, environment, program, serving
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
 ROWS = ARABIC.split("\n")
-
-
-@pytest.fixture
-def visitor(tmp_path):
-    """Opens the site in a browser window of its own. No page may log an error."""
-    chromium, errors = program("chromium", "chromium-browser", "google-chrome"), []
-    expect.set_options(timeout=60_000)
-    with (
-        serving([*WARRAQ, "serve"], env=environment(tmp_path / "data")) as (address, _),
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-        def visit(path="/", username=None):
-            page = browser.new_context(base_url=address, locale="en").new_page()
-            page.on("pageerror", lambda error: errors.append(error))
-            page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-            page.goto(path)
-            if username:
-                send(page, "Sign in", {"Username": username, "Password": PASSWORD})
-            return page
-
-        yield visit
-    assert errors == []
-
-
-def follow(page, *links):
-    for link in links:
-        page.get_by_role("link", name=link, exact=True).first.click()
-
-
-def send(page, button, fields):
-    for label, value in fields.items():
-        field = page.get_by_label(label, exact=True)
-        field.select_option(label=value) if field.evaluate("field => field.options !== undefined") else field.fill(
-            value
-        )
-    page.get_by_role("button", name=button, exact=True).first.click()
-
-
-def downloaded(page, link):
-    with page.expect_download() as download:
-        follow(page, link)
-    return download.value.path()
 
 
 def test_the_whole_road(visitor, tmp_path):
@@ -76,19 +24,32 @@ def test_the_whole_road(visitor, tmp_path):
             manager, "Make the account", {"Username": role, "Password": PASSWORD, "Role": role, "Site": "الموقع الأول"}
         )
     follow(manager, "Campaigns", "New campaign")
-    send(manager, "Make the campaign", {"Name": "أخبار", "Short name": "news", "Lines a page": "2"})
-    follow(manager, "Add a text")
+    send(manager, "Make the campaign", {"Name": "أخبار", "Short name": "news"})
+    follow(manager, "Settings")
+    send(manager, "Change the settings", {"Lines a page": "٢"})
+    follow(manager, "Set each site's pay", "Set the pay")
+    send(manager, "Set the pay", {"Pay for a page": "0.375", "Currency": "JOD"})
+    follow(manager, "Campaigns", "أخبار", "Publish the consent form")
+    send(manager, "Publish the consent form", {})
+    follow(manager, "Progress", "Import texts (0 / 2480)")
     (tmp_path / "text.txt").write_bytes(" ".join(ROWS).encode("cp1256"))
-    manager.get_by_label("Text file").set_input_files(tmp_path / "text.txt")
-    send(manager, "Make prompt pages", {})
-    expect(manager.locator(".prompt li")).to_have_text(ROWS)
+    manager.get_by_label("Files", exact=True).set_input_files(tmp_path / "text.txt")
+    send(manager, "Import texts", {"Partition": "Train"})
+    expect(manager.locator(".prompt li")).to_have_text(ROWS[:4])
+    send(manager, "Save these texts", {})
+    expect(manager.locator("#live .badge")).to_have_text("Saved")
 
     scribe = visitor(invitation)
     send(scribe, "Register", {"Full name": "Test scribe", "Writing hand": "Left", "Password": PASSWORD})
     expect(scribe.locator("#subject-id")).to_have_text("S0001")
+    follow(scribe, "Read it")
+    scribe.get_by_label("Research and teaching").check()
+    send(scribe, "I agree", {"Age": "٣٠"})
     coordinator = visitor(username="coordinator")
+    follow(coordinator, "Scribes", "S0001", "Record screening")
+    send(coordinator, "Record screening", {"Screening": "Passed"})
     follow(coordinator, "Assign a kit")
-    send(coordinator, "Assign", {"Pages": "3", "Implement": "Pencil", "Speed": "Careful"})
+    send(coordinator, "Assign", {"Pages": "3", "Implement": "Pencil", "Paper": "Unlined paper", "Speed": "Careful"})
 
     scribe.reload()
     sheets = printed_sheets(downloaded(scribe, "Download the PDF").read_bytes(), 200)
@@ -100,7 +61,7 @@ def test_the_whole_road(visitor, tmp_path):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     follow(coordinator, "Uploads")
-    coordinator.get_by_label("Scans").set_input_files([tmp_path / name for name in files])
+    coordinator.get_by_label("Scans", exact=True).set_input_files([tmp_path / name for name in files])
     send(coordinator, "Upload", {})
     expect(coordinator.locator("#live .badge")).to_have_text(["To review", "To review", "Needs a person", "Refused"])
     expect(coordinator.get_by_role("row", name="empty.jpg")).to_contain_text("This file is empty")
@@ -117,15 +78,25 @@ def test_the_whole_road(visitor, tmp_path):
     reviewer.locator(".prompt [data-token=t2]").hover()
     expect(reviewer.locator("polygon.lit")).to_have_attribute("data-token", "t2")
     reviewer.keyboard.press("a")
-    expect(reviewer.locator("h1")).to_contain_text("news-0001_2_S0001")
+    expect(reviewer.locator("h1")).to_contain_text("news-0002_2_S0001")
     reviewer.wait_for_load_state()
     reviewer.keyboard.press("w")
     reviewer.keyboard.type("Please use a pencil.\n")
-    expect(reviewer.locator("h1")).to_contain_text("news-0001_3_S0001")
+    expect(reviewer.locator("h1")).to_contain_text("news-0002_3_S0001")
     reviewer.get_by_role("button", name=re.compile("^Accept")).click()
     expect(reviewer.locator("h1")).to_have_text("Pages to review: 0")
     scribe.reload()
     expect(scribe.locator(".notice")).to_contain_text("Please use a pencil.")
+    expect(scribe.locator(".tiles .money")).to_have_text(["0.750 JOD"] * 2)
+    follow(coordinator, "Pay", "Make a pay run")
+    send(coordinator, "Make a pay run", {})
+    expect(coordinator.locator(".receipt")).to_contain_text("0.750 JOD")
+    follow(scribe, "How to write a kit")
+    scribe.wait_for_load_state("networkidle")
+    assert scribe.evaluate("[...document.images].every(image => image.naturalWidth)")
+    follow(scribe, "Warraq", "K0001", "Decline this text")
+    send(scribe, "Decline this text", {})
+    expect(scribe.locator(".sheets .badge")).to_have_text(["Accepted", "Cancelled", "Accepted"])
 
     follow(manager, "Releases")
     send(manager, "Make a release", {})
@@ -133,6 +104,6 @@ def test_the_whole_road(visitor, tmp_path):
     zipfile.ZipFile(downloaded(manager, "Download")).extractall(tmp_path)
     pages = kaldi.read_release(tmp_path / "news-r1")
     assert {name: (page["conditions"], page["lines"]) for name, page in pages.items()} == {
-        "news-0001_1_S0001": ("PUC", ROWS[:2]),
-        "news-0001_3_S0001": ("PUC", ROWS[4:]),
+        "news-0002_1_S0001": ("PUC", ROWS[:2]),
+        "news-0002_3_S0001": ("PUC", ROWS[4:]),
     }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from handwriting.simulate.wear import scanned
 from tests.support import kaldi
 from tests.support.handwriting import simulated
 from tests.support.paper import ARABIC, ENGLISH, encoded, printed_sheets, written_on
@@ -90,12 +91,14 @@ def test_serve_replaces_a_killed_worker_and_the_demo_keeps_out_of_its_data(tmp_p
         first_manager(env)
         manager = Client(address, "manager")
         campaign = manager.post("campaigns/", name="News", slug="news")
+        manager.consent_form(campaign)
         manager.post("documents/", campaign=campaign["id"], text=ARABIC.replace("\n", " "))
         scribe = manager.post("scribes/", site=manager.post("sites/", name="Here")["id"], name="Test scribe")
         (printed,) = printed_sheets(
             manager.http.get(f"kits/{manager.assign(campaign, scribe)['id']}/pdf/").content, 200
         )
-        scans = [written_on(printed, ARABIC.split("\n"), 200, seed) for seed in range(6)]
+        scans = [written_on(printed, ARABIC.split("\n"), 200, 2) for seed in range(6)]
+        scans = [scanned(grey, dpi=200, seed=seed).grey for seed, grey in enumerate(scans)]
         upload = manager.send({"day.tif": encoded(scans, "TIFF", compression="tiff_lzw")})
         eventually(lambda: manager.all("captures/"))
         killed = subprocess.run(["pkill", "-9", "-P", str(server.pid), "-f", "spawn_main"])

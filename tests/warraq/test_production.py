@@ -2,24 +2,32 @@
 
 import json
 import os
-import shutil
-import signal
 import subprocess
-import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
-import psycopg2
-import pytest
 import redis
 import yaml
 
 from tests.support import kaldi
 from tests.support.paper import ARABIC, encoded, printed_sheets, written_on
 from tests.support.rest import PASSWORD, Client, first_manager
-from tests.support.tools import ROOT, WARRAQ, environment, eventually, free_port, program, running, serving, warraq
+from tests.support.tools import ROOT, WARRAQ, environment, eventually, program, running, serving, warraq
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+
+
+SLOW = [
+    "phase_1",
+    "allocation",
+    "each_fault",
+    "baselines",
+    "model_learns",
+    "another_site_can",
+    "more_queries",
+    "writers_are",
+    "presets",
+]
 
 
 def command_of(service):
@@ -27,37 +35,6 @@ def command_of(service):
     name, *arguments = SERVICES[service]["command"]
     assert name == "warraq"
     return [*WARRAQ, *(argument.replace("0.0.0.0", "127.0.0.1") for argument in arguments)]
-
-
-@pytest.fixture
-def database_url():
-    initdb, postgres, port = program("initdb"), program("postgres"), free_port()
-    owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # it will not run as root
-    url = f"postgres://warraq@127.0.0.1:{port}/postgres"
-
-    def accepting():
-        with suppress(psycopg2.OperationalError):
-            psycopg2.connect(url).close()
-            return True
-
-    with tempfile.TemporaryDirectory() as folder:
-        if owner:
-            shutil.chown(folder, **owner)
-        quiet = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **owner}
-        subprocess.run(
-            [initdb, "-D", folder, "-U", "warraq", "-A", "trust", "-E", "UTF8", "--no-sync"], check=True, **quiet
-        )
-        with running([postgres, "-D", folder, "-p", port, "-h", "127.0.0.1", "-k", folder], **quiet) as server:
-            eventually(accepting)
-            yield url
-            server.send_signal(signal.SIGINT)
-
-
-@pytest.fixture
-def redis_url(tmp_path):
-    port = free_port()
-    with running([program("redis-server"), "--port", port, "--bind", "127.0.0.1", "--save", ""], cwd=tmp_path):
-        yield f"redis://127.0.0.1:{port}/0"
 
 
 def test_the_whole_road_over_rest(database_url, redis_url, tmp_path):
@@ -68,6 +45,7 @@ def test_the_whole_road_over_rest(database_url, redis_url, tmp_path):
         site = manager.post("sites/", name="Here")
         coordinator, reviewer = manager.staff("coordinator", site=site["id"]), manager.staff("reviewer")
         campaign = manager.post("campaigns/", name="News", slug="news", lines_per_page=2)
+        manager.consent_form(campaign)
         text = {"file": ("text.txt", ARABIC.replace("\n", " ").encode("utf-16"))}
         assert manager.http.post("documents/", data={"campaign": campaign["id"]}, files=text).json()["page_count"] == 3
         prompts = [page["lines"] for page in manager.all("prompt-pages/")]
@@ -85,7 +63,7 @@ def test_the_whole_road_over_rest(database_url, redis_url, tmp_path):
         broker = redis.Redis.from_url(redis_url)
         assert broker.llen("warraq") == 2
         broker.flushall()
-        with running(command_of("worker"), env=env):
+        with running(command_of("worker"), env=env), running(command_of("slow-worker"), env=env):
             with running(command_of("scheduler"), env=env):
                 assert [file["state"] for file in coordinator.finished(upload)["files"]] == ["split", "refused"]
             coordinator.finished(coordinator.send({"no-code.png": encoded(scans[2][210:1500], "PNG")}))
@@ -115,7 +93,13 @@ def test_the_whole_road_over_rest(database_url, redis_url, tmp_path):
 
 
 def test_the_services_and_the_access_rules_hold_on_postgresql(database_url):
-    tests = ["tests/collection", "tests/annotation", "tests/warraq/test_access.py"]
+    tests = [
+        "tests/collection",
+        "tests/annotation",
+        "tests/warraq/test_access.py",
+        "-k",
+        " and not ".join(["test", *SLOW]),
+    ]
     env = os.environ | {"WARRAQ_TEST_DATABASE_URL": database_url}
     done = subprocess.run([WARRAQ[0], "-m", "pytest", "-q", *tests], cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
@@ -126,7 +110,37 @@ def test_the_compose_file_is_valid_and_has_no_default_password_or_open_port():
     env = {"PATH": os.environ["PATH"]}
     assert "POSTGRES_PASSWORD" in subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True).stderr
     services = json.loads(subprocess.check_output(command, cwd=ROOT, env=env | {"POSTGRES_PASSWORD": "x"}))["services"]
-    assert services.keys() == {"web", "worker", "scheduler", "database", "broker"}
+    assert services.keys() == {"web", "worker", "slow-worker", "scheduler", "database", "broker"}
     assert [(name, port["host_ip"]) for name in services for port in services[name].get("ports", [])] == [
         ("web", "127.0.0.1")
     ]
+
+
+def test_check_deploy_is_clean_under_the_compose_settings(tmp_path):
+    done = warraq(
+        "manage",
+        "check",
+        "--deploy",
+        "--fail-level",
+        "WARNING",
+        env=environment(tmp_path, WARRAQ_URL="https://corpus.example.org"),
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_coordinators_who_assign_at_once_give_no_place_twice(database_url, tmp_path):
+    env = environment(tmp_path, DATABASE_URL=database_url)
+    with serving([*WARRAQ, "serve", "--workers", 0], env=env) as (address, _):
+        first_manager(env)
+        manager = Client(address, "manager")
+        site, campaign = (
+            manager.post("sites/", name="Here"),
+            manager.post("campaigns/", name="N", slug="n", lines_per_page=1, scribes_per_page=2),
+        )
+        manager.consent_form(campaign)
+        manager.post("documents/", campaign=campaign["id"], text=ARABIC)
+        scribes = [manager.post("scribes/", site=site["id"], name=f"Scribe {n}") for n in range(8)]
+        with ThreadPoolExecutor(8) as pool:
+            for scribe in scribes:
+                pool.submit(manager.assign, campaign, scribe, pages=2)
+        assert Counter(Counter(row["prompt_page"] for row in manager.all("assignments/")).values()) == {2: 6}

@@ -1,4 +1,4 @@
-"""Hand back to the Celery workers each job that a worker dropped or that the broker lost. Run one of these."""
+"""Hand back to the Celery workers each job that a worker dropped or that the broker lost, and start each day's chores."""
 
 import logging
 import signal
@@ -17,6 +17,7 @@ def run(args: Namespace) -> int:
     start_django()
     need_broker()
     from django.db import Error, close_old_connections
+    from django.utils import timezone
 
     from collection.core import jobs
 
@@ -24,6 +25,7 @@ def run(args: Namespace) -> int:
     while True:
         try:
             jobs.sweep()
+            jobs.start_day(timezone.localdate())
             jobs.resend()
         except Error as error:
             logging.warning("The database could not be reached: %s", error)

@@ -1,6 +1,7 @@
 """Adapt the aligner's model to line images with their text. It can learn a new script, or a kind of hand.
 
-The table has the columns `file` and `text`. Give the result to `warraq segment --model`.
+The table has the columns `file` and `text`. Give the result to `warraq segment --model`. With --recogniser, it is a
+baseline for `warraq recognise --model` instead.
 """
 
 import sys
@@ -22,7 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="LINES.tsv", help="its files are relative to its own folder")
     parser.add_argument("--out", required=True, type=Path, metavar="FILE")
     parser.add_argument("--model", type=Path, metavar="FILE", help="the model to start from (default: the shipped one)")
-    parser.add_argument("--steps", type=int, default=1200, metavar="N", help="more steps take longer and learn more")
+    parser.add_argument("--steps", type=int, metavar="N", help="more steps take longer and learn more")
+    parser.add_argument("--recogniser", action="store_true", help="train a recogniser, which needs no prompt")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
 
 
@@ -38,6 +40,7 @@ def run(args: Namespace) -> int:
     if not (find_spec("torch") and find_spec("onnx")):
         raise CommandError('training needs PyTorch. In the project\'s folder, run: pip install ".[train]"')
     from handwriting.training.adapt import adapt, example
+    from handwriting.training.recogniser import train_recogniser
 
     examples = []
     for number, row in tqdm(rows, "Reading", unit="line", delay=1):
@@ -50,6 +53,7 @@ def run(args: Namespace) -> int:
     with naming(args.table):
         if not examples:
             raise InputError("No row gives a line to learn from.")
-        args.out.write_bytes(adapt(model, examples, steps=args.steps, seed=args.seed))
+        train, steps = (train_recogniser, 6000) if args.recogniser else (adapt, 1200)
+        args.out.write_bytes(train(model, examples, steps=args.steps or steps, seed=args.seed))
     print(f"Wrote {args.out}, adapted to {len(examples)} of {len(rows)} lines.")
     return int(len(examples) < len(rows))

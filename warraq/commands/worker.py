@@ -7,12 +7,26 @@ from warraq.startup import need_broker, start_django
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--concurrency", type=int, default=0, metavar="N", help="processes (default: one a core)")
+    parser.add_argument(
+        "--queue", choices=["quick", "slow"], help="slow is imports, training and releases (default: both)"
+    )
 
 
 def run(args: Namespace) -> int:
     start_django()
     need_broker()
+    from collection.core.broker import QUEUES
     from warraq.celery import app
 
-    app.worker_main(["--quiet", "worker", f"--concurrency={args.concurrency}", "--without-gossip", "--without-mingle"])
+    queues = ",".join(name for slow, name in QUEUES.items() if args.queue in (None, "slow" if slow else "quick"))
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--concurrency={args.concurrency}",
+            f"--queues={queues}",
+            "--without-gossip",
+            "--without-mingle",
+        ]
+    )
     return 0

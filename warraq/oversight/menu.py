@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from collection.core.access import STAFF, Role
+from collection.core.access import QC, STAFF, Role
 
 _COORDINATOR = (Role.COORDINATOR,)
 _LINKS = [  # for these roles, and for managers
@@ -14,8 +14,12 @@ _LINKS = [  # for these roles, and for managers
     ("scribes", _("Scribes"), _COORDINATOR),
     ("kits", _("Kits"), _COORDINATOR),
     ("uploads", _("Uploads"), _COORDINATOR),
+    ("triage_queue", _("Triage"), _COORDINATOR),
     ("captures", _("Pages"), STAFF),
     ("review", _("Review"), (Role.REVIEWER,)),
+    ("verify", _("Verify"), QC),
+    ("gallery", _("Galleries"), QC),
+    ("pay", _("Pay"), _COORDINATOR),
     ("releases", _("Releases"), ()),
     ("sites", _("Sites"), _COORDINATOR),
     ("accounts", _("Accounts"), ()),

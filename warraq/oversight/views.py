@@ -1,21 +1,23 @@
-"""Each role's home page: what waits for them, and the way to it."""
+"""Each role's home page, a campaign's dashboard, and the scribes' guidelines."""
 
 from typing import Any
 
 from django.db.models import Count
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.urls import reverse
+from django.utils.translation import get_language_bidi
 from django.utils.translation import gettext as _
 
-from annotation.releases.models import Release
-from collection.campaigns.models import Campaign, Document
+from annotation.review import queues
+from collection.campaigns.models import UNRELEASED, Campaign
 from collection.core.access import Role
-from collection.core.models import Job, JobState, Site, User
-from collection.core.pages import Request
-from collection.intake.models import Capture, CaptureState, Upload
-from collection.kits.models import Assignment, AssignmentState, Kit
-from collection.scribes.models import Scribe
+from collection.core.models import Site, User
+from collection.core.pages import Request, find, for_roles
+from collection.kits.models import Assignment, AssignmentState, Implement, Kit, Paper, Speed
+from collection.scribes import consent
+from warraq.oversight.attention import attention, checklist, first_steps, unfinished
+from warraq.oversight.history import earnings_of
+from warraq.oversight.progress import progress_of, stage_chart
 
 SHOWN = 8  # pages in a short list
 
@@ -25,10 +27,10 @@ def home(request: Request) -> HttpResponseBase:
     if user.role == Role.SCRIBE:
         return render(request, "home/scribe.html", _for_scribe(user))
     if user.coordinates:
-        return render(request, f"home/{user.role}.html", _for_organiser(user))
-    state = CaptureState.READY if user.reviews else CaptureState.ACCEPTED
-    pages = Capture.objects.visible_to(user).filter(state=state)
-    context = {"count": pages.count(), "pages": pages.named().order_by("id" if user.reviews else "-id")[:SHOWN]}
+        context = {"attention": attention(user), "progress": _totals(user), "steps": first_steps(user)}
+        return render(request, f"home/{user.role}.html", context | {"redo": _sent_back(user)[:SHOWN]})
+    pages = queues.to_review(user) if user.reviews else queues.to_verify(user)
+    context = {"count": pages.count(), "pages": pages.named()[:SHOWN], "attention": unfinished(user)}
     return render(request, f"home/{user.role}.html", context)
 
 
@@ -36,61 +38,71 @@ def workflow(request: Request) -> HttpResponseBase:
     return render(request, "home/workflow.html")
 
 
+@for_roles(Role.COORDINATOR)
+def dashboard(request: Request, pk: int) -> HttpResponseBase:
+    user, campaign = request.user, find(request, Campaign, pk=pk)
+    sites = Site.objects.visible_to(user)
+    site = next((site for site in sites if str(site.pk) == request.GET.get("site")), None)
+    progress = progress_of(user, campaign, site)
+    context = {
+        "campaign": campaign,
+        "sites": sites,
+        "site": site,
+        "progress": progress,
+        "chart": progress.days and stage_chart(progress, campaign.deadline),
+        "checklist": checklist(user, campaign),
+        "attention": attention(user),
+    }
+    return render(request, "campaigns/dashboard.html", context)
+
+
+def guidelines(request: Request) -> HttpResponseBase:
+    rules = {
+        "lines": _("If the prompt has numbered lines, start a new line where it does."),
+        "numbers": _("Do not copy the line numbers."),
+        "mistakes": _("Cross a mistake out, and write the word again after it."),
+        "spacing": _("Leave your usual room between lines."),
+        "codes": _("Keep clear of the printed codes."),
+        "name": _("Do not write your name, unless the sheet asks for it."),
+    }
+    conditions = {
+        Implement.PEN: _("Blue or black. No felt tip."),
+        Implement.PENCIL: _("An ordinary sharp one. Do not rub anything out."),
+        Paper.UNLINED: _("Put no ruled sheet under it."),
+        Paper.LINED: _("Write on the printed lines."),
+        Speed.NORMAL: _("As you write every day."),
+        Speed.FAST: _("As if taking notes from someone who will not wait."),
+        Speed.CAREFUL: _("As on an official form."),
+    }
+    context = {
+        "script": "arabic" if get_language_bidi() else "latin",
+        "rules": rules.items(),
+        "conditions": [(own.value, own.label, said) for own, said in conditions.items()],
+    }
+    return render(request, "home/guidelines.html", context)
+
+
 def _for_scribe(user: User) -> dict[str, Any]:
-    rewrites = Assignment.objects.visible_to(user).filter(state=AssignmentState.REWRITE)
     return {
+        "scribe": user.scribe,
         "kits": Kit.objects.visible_to(user).with_progress().select_related("campaign"),
-        "rewrites": rewrites.select_related("prompt_page__document__campaign"),
+        "redo": _sent_back(user),
+        "consents": consent.standing(user.scribe),
+        "earnings": earnings_of(user.scribe),
     }
 
 
-def _for_organiser(user: User) -> dict[str, Any]:
-    def count(model: Any, state: str) -> int:
-        return int(model.objects.visible_to(user).filter(state=state).count())
-
-    waiting = [
-        (count(Capture, CaptureState.UNMATCHED), _("Pages to attach or discard"), "captures", "state=unmatched"),
-        (count(Capture, CaptureState.READY), _("Pages to review"), "captures", "state=ready"),
-        (Kit.objects.all().visible_to(user).overdue().count(), _("Overdue kits"), "kits", "only=overdue"),
-        (count(Job, JobState.FAILED), _("Failed jobs"), "jobs", "state=failed"),
-    ]
-    redo = Assignment.objects.visible_to(user).filter(state__in=[AssignmentState.RESCAN, AssignmentState.REWRITE])
-    return {
-        "waiting": [(number, label, f"{reverse(name)}?{query}") for number, label, name, query in waiting],
-        "progress": _progress(user),
-        "redo": redo.prefetch_related("scribe", "prompt_page__document__campaign")[:SHOWN],
-        "steps": _first_steps(user) if user.manages else [],
-    }
+def _sent_back(user: User) -> Any:
+    rows = Assignment.objects.visible_to(user).filter(state__in=[AssignmentState.RESCAN, AssignmentState.REWRITE])
+    return rows.prefetch_related("scribe", "prompt_page__document__campaign")
 
 
-def _progress(user: User) -> list[dict[str, Any]]:
-    rows = Assignment.objects.visible_to(user).exclude(state=AssignmentState.CANCELLED).order_by()
+def _totals(user: User) -> list[dict[str, Any]]:
+    rows = Assignment.objects.visible_to(user).exclude(state=AssignmentState.CANCELLED).exclude(kind__in=UNRELEASED)
     counts: dict[int, dict[str, int]] = {}
-    for campaign, state, number in rows.values_list("kit__campaign", "state").annotate(Count("pk")):
+    for campaign, state, number in rows.order_by().values_list("kit__campaign", "state").annotate(Count("pk")):
         counts.setdefault(campaign, {})[state] = number
     return [
         {"campaign": campaign, "total": sum(counts.get(campaign.pk, {}).values()), **counts.get(campaign.pk, {})}
         for campaign in Campaign.objects.visible_to(user)
     ]
-
-
-def _first_steps(user: User) -> list[tuple[str, str, bool]]:
-    """The way to a first release, until there is one."""
-    if Release.objects.visible_to(user).exists():
-        return []
-    campaign = Campaign.objects.visible_to(user).first()
-    steps: list[tuple[str, str, Any]] = [
-        (_("Make a site"), reverse("new_site"), Site.objects),
-        (_("Make a campaign"), reverse("new_campaign"), Campaign.objects),
-        (
-            _("Add a text"),
-            reverse("new_document", args=[campaign.pk]) if campaign else reverse("campaigns"),
-            Document.objects,
-        ),
-        (_("Register a scribe"), reverse("new_scribe"), Scribe.objects),
-        (_("Assign a kit"), reverse("new_kit"), Kit.objects),
-        (_("Upload scans"), reverse("uploads"), Upload.objects),
-        (_("Accept a page"), reverse("review"), Capture.objects.filter(state=CaptureState.ACCEPTED)),
-        (_("Make a release"), reverse("releases"), Release.objects),
-    ]
-    return [(label, url, rows.visible_to(user).exists()) for label, url, rows in steps]
