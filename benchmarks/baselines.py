@@ -30,28 +30,37 @@ from handwriting.text.tables import read_table
 from warraq.cli import main as warraq
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
+MARK = 30  # pixels: the largest dot or vowel mark, and its furthest from its word
 
 
 def labelled() -> Iterator[tuple[str, str, LineInk]]:
-    """The lines and the labelled words of `arabic`, each with the ink that the truth gives it."""
+    """The lines and the labelled words of `arabic`, each with the ink that the truth gives it.
+
+    The words' labels leave dots out, so each small piece of a line goes to the word of that line that is nearest.
+    """
     for path in sorted((CORPUS / "arabic" / "truth").glob("*.json")):
         picture = next(own for own in (CORPUS / "arabic").glob(f"{path.stem}.*") if own.suffix != ".txt")
         ink = find_ink(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE))
-        words = {word.get("label"): word["text"] for word in json.loads(path.read_text())["words"]}
-        for kind, texts in (
-            ("lines", dict(enumerate(picture.with_suffix(".txt").read_text().splitlines(), 1))),
-            ("words", words),
-        ):
-            labels = cv2.imread(str(path.with_suffix(f".{kind}.png")), cv2.IMREAD_UNCHANGED)
-            labels = np.where(labels > 0, labels, cv2.dilate(labels, np.ones((5, 5), np.uint8)))
-            own = labels[
-                ((ink.pixels.ys + 0.5) * ink.scale[1]).astype(int), ((ink.pixels.xs + 0.5) * ink.scale[0]).astype(int)
-            ]
-            yield from (
-                (kind, text, LineInk(ink.pixels[own == label]))
-                for label, text in texts.items()
-                if label and (own == label).any()
-            )
+        pixels, (across, down) = ink.pixels, ink.scale
+        at = ((pixels.ys + 0.5) * down).astype(int), ((pixels.xs + 0.5) * across).astype(int)
+        lines, words = (_labels(path.with_suffix(f".{kind}.png"))[at] for kind in ("lines", "words"))
+        for label, text in enumerate(picture.with_suffix(".txt").read_text().splitlines(), 1):
+            yield "lines", text, LineInk(pixels[line := lines == label])
+            named = np.flatnonzero(line & (words > 0))
+            for piece in np.unique(pixels.pieces[line & (words == 0)]) if len(named) else ():
+                mark = line & (words == 0) & (pixels.pieces == piece)
+                xs, ys = pixels.xs[mark], pixels.ys[mark]
+                apart = np.hypot(pixels.xs[named] - xs.mean(), (pixels.ys[named] - ys.mean()) / 2)
+                if max(np.ptp(xs), np.ptp(ys)) * across < MARK and apart.min() * across < MARK:
+                    words[mark] = words[named[apart.argmin()]]
+        for word in json.loads(path.read_text())["words"]:
+            if (own := words == word.get("label")).any():
+                yield "words", word["text"], LineInk(pixels[own])
+
+
+def _labels(path: Path) -> Any:
+    labels = np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
+    return np.where(labels > 0, labels, cv2.dilate(labels, np.ones((5, 5), np.uint8)))
 
 
 def lines(model: Path) -> None:
@@ -60,7 +69,8 @@ def lines(model: Path) -> None:
         start = time.monotonic(), time.process_time()
         warraq(["train", str(table), "--out", str(model), "--recogniser"])
         print(
-            f"Trained in {(time.monotonic() - start[0]) / 60:.1f} minutes, {(time.process_time() - start[1]) / 60:.1f} of CPU."
+            f"Trained in {(time.monotonic() - start[0]) / 60:.1f} minutes, "
+            f"{(time.process_time() - start[1]) / 60:.1f} of CPU."
         )
     reader, found = Reader(model.read_bytes()), list(labelled())
     news = read_text((CORPUS / "text" / "newstest2019-ref.arb.txt").read_bytes()).splitlines()

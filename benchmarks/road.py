@@ -28,8 +28,10 @@ def timed(step: str, pages: int) -> Iterator[None]:
 
 def road(text: Path, pages: int, dpi: int) -> None:
     from django.core.files.base import ContentFile
+    from django.http import HttpRequest
 
-    from annotation.releases.services import download, make_release
+    from annotation.releases.archive import download
+    from annotation.releases.services import make_release
     from annotation.review.services import review
     from collection.campaigns.services import create_campaign
     from collection.campaigns.texts import add_document
@@ -38,6 +40,7 @@ def road(text: Path, pages: int, dpi: int) -> None:
     from collection.intake.services import receive
     from collection.kits import printing
     from collection.kits.assigning import assign_kit
+    from collection.scribes import consent
     from collection.scribes.services import register
     from handwriting.simulate.sheet import fill_sheet
     from handwriting.simulate.wear import scanned
@@ -47,8 +50,10 @@ def road(text: Path, pages: int, dpi: int) -> None:
             pass
 
     user = accounts.create_manager(username="manager", password="reed-and-ink")
-    scribe = register(user, site=accounts.create_site(user, name="Site"), name="Simulated scribe")
+    scribe = register(user, site=accounts.create_site(user, name="Site"), name="Simulated scribe", age=30)
     campaign = create_campaign(user, name="Benchmark", slug="benchmark")
+    form = consent.write_form(user, campaign, **consent.draft_for(campaign))
+    consent.give(user, scribe=scribe, form=form, uses=["research"])
     start = time.process_time()
     document = add_document(user, campaign, file=ContentFile(text.read_bytes(), text.name))
     print("| step | CPU ms a page |\n|---|---|")
@@ -61,6 +66,9 @@ def road(text: Path, pages: int, dpi: int) -> None:
         grey = scanned(fill_sheet(printing.kit_page(assignment), seed=1, dpi=dpi).grey, dpi=dpi, seed=1).grey
         Image.fromarray(grey).save(file := io.BytesIO(), "TIFF", compression="tiff_lzw")
         files.append(ContentFile(file.getvalue(), "scan.tif"))
+    with timed("For comparison: decode a scan, and no more", pages):
+        for scan in files:
+            Image.open(io.BytesIO(b"".join(scan.chunks()))).load()
     with timed("Store an upload", pages):
         receive(user, files)
     with timed("Match, straighten and align", pages):
@@ -73,7 +81,7 @@ def road(text: Path, pages: int, dpi: int) -> None:
         release = make_release(user, campaign=campaign)
         work()
         release.refresh_from_db()
-        sum(map(len, download(user, release)))
+        download(HttpRequest(), user, release).getvalue()  # type: ignore[attr-defined]
     print(f"\nPeak memory, the simulator's included: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 

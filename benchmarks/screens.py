@@ -1,8 +1,8 @@
-"""Time every page and REST list on a collection of MADCAT's size, in a temporary SQLite database.
+"""Time every page and endpoint that answers GET, as a manager and as a coordinator, on a large collection.
 
-python benchmarks/screens.py [--pages 40000]
+python -m benchmarks.screens [--pages 40000] [--sqlite]
 
-The rows are copies of the demo's, and share its images.
+It starts a PostgreSQL of its own. The addresses come from the URL map. Each time is the median of three, by the clock.
 """
 
 import argparse
@@ -10,111 +10,88 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from copy import copy
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from tests.support import servers
 from warraq.startup import open_database
 
-PER_SCRIBE, PER_KIT, COPIES = 100, 10, 5
+FAST = 200  # ms
+QUERIES = [
+    "kits/?only=overdue",
+    "pages/?state=accepted&page=90",
+    "pages/?campaign=1",
+    "scribes/?search=scribe",
+    "audit/?search=S0001",
+    "campaigns/1/?site=1",
+    "galleries/?campaign=1&word=في",
+    "galleries/?campaign=1&character=ب",
+    "api/v1/samples/?campaign=1&word=في",
+    "api/v1/captures/?state=accepted&page=90",
+]
+LISTS = {"pages": "captures", "texts": "documents"}
 
 
-def cloned(row: Any, changes: Iterable[dict[str, Any]]) -> list[Any]:
-    rows = []
-    for change in changes:
-        rows.append(clone := copy(row))
-        for name, value in {"pk": None, **change}.items():
-            setattr(clone, name, value)
-    return list(type(row).objects.bulk_create(rows, batch_size=500))
+@contextmanager
+def filled(pages: int, *, sqlite: bool = False) -> Iterator[None]:
+    with ExitStack() as stack:
+        url = "" if sqlite else stack.enter_context(servers.postgres())[0]
+        os.environ.update(WARRAQ_DATA=stack.enter_context(tempfile.TemporaryDirectory()), DATABASE_URL=url)
+        open_database(migrate=True)
+        from benchmarks.filling import fill
+
+        fill(pages)
+        yield
 
 
-def fill(pages: int) -> None:
-    from collection.core.models import AuditEvent, Job
-    from collection.intake.models import Capture
+def addresses(user: Any) -> Iterator[str]:
+    """Each with the newest row that the user may see, but for downloads that take as long as they are."""
+    from tests.support.routes import PUBLIC, collection_of, routes
+    from warraq.urls import ENDPOINTS
 
-    capture = Capture.objects.filter(state="ready").earliest("pk")
-    sheet, assignment, version = capture.sheet, capture.assignment, capture.versions.get()
-    scribes = cloned(
-        assignment.scribe, ({"subject_id": f"S9{n:04d}", "account": None} for n in range(pages // PER_SCRIBE))
-    )
-    cloned(assignment.scribe.identity, ({"scribe": scribe} for scribe in scribes))
-    prompts = cloned(assignment.prompt_page, ({"number": 100 + n} for n in range(pages // COPIES)))
-    kits = cloned(assignment.kit, ({"scribe": scribes[n * PER_KIT // PER_SCRIBE]} for n in range(pages // PER_KIT)))
-    done = [n % 10 > 0 for n in range(pages)]
-    assignments = cloned(
-        assignment,
-        (
-            {"kit": kits[n // PER_KIT], "scribe": scribes[n // PER_SCRIBE], "prompt_page": prompts[n % len(prompts)]}
-            | {"state": "accepted" if done[n] else "submitted"}
-            for n in range(pages)
-        ),
-    )
-    sheets = cloned(sheet, ({"assignment": row, "serial": f"B{row.pk}"} for row in assignments))
-    uploads = cloned(capture.file.upload, [{}] * (pages // PER_SCRIBE))
-    files = cloned(capture.file, ({"upload": uploads[n // PER_SCRIBE]} for n in range(pages)))
-    captures = cloned(
-        capture,
-        (
-            {
-                "file": files[n],
-                "sheet": sheets[n],
-                "assignment": assignments[n],
-                "state": "accepted" if done[n] else "ready",
-            }
-            for n in range(pages)
-        ),
-    )
-    cloned(version, ({"capture": row} for row in captures))
-    cloned(Job.objects.earliest("pk"), [{}] * (4 * pages))
-    cloned(AuditEvent.objects.earliest("pk"), [{}] * (8 * pages))
+    for route in routes():
+        if route in PUBLIC or route.endswith("/download/"):
+            continue
+        rows = getattr(ENDPOINTS.get(LISTS.get(name := collection_of(route), name)), "queryset", None)
+        if "<" not in route:
+            yield f"/{route}"
+        elif rows is not None and (row := rows.model.objects.visible_to(user).order_by("pk").last()):
+            yield "/" + route.replace("<int:pk>", str(row.pk))
+    yield from (f"/{query}" for query in QUERIES)
 
 
-def addresses() -> Iterator[str]:
-    from collection.intake.models import Capture
-    from warraq.urls import router
-
-    last, unmatched = Capture.objects.latest("pk"), Capture.objects.get(state="unmatched")
-    yield from (f"/{name}" for name in ["", "campaigns/", "campaigns/1/", "texts/1/", "scribes/", "kits/", "kits/new/"])
-    yield from (f"/{name}" for name in ["kits/?only=overdue", "uploads/", "pages/", "pages/?state=accepted&page=900"])
-    yield from (f"/{name}" for name in ["pages/?campaign=1", "review/", "releases/", "sites/", "jobs/", "audit/"])
-    yield from (f"/pages/{last.pk}/", f"/pages/{unmatched.pk}/triage/", f"/uploads/{last.file.upload_id}/")
-    yield from (f"/kits/{last.assignment.kit_id}/{rest}" for rest in ("", "pdf/"))
-    yield from (f"/api/v1/{prefix}/" for prefix, _, _ in router.registry)
-
-
-def measure() -> None:
+def measure(shown: int = 12) -> None:
     from django.test import Client
 
     from collection.core.models import User
 
-    print("| address | account | ms |\n|---|---|---|")
     timings = []
     for name in ("manager", "coordinator"):
-        client = Client(headers={"Host": "localhost"})
-        client.force_login(User.objects.get(username=name))
-        for address in addresses():
+        client, user = Client(headers={"Host": "localhost"}), User.objects.get(username=name)
+        client.force_login(user)
+        for address in addresses(user):
             seconds = []
             for _ in range(3):
-                start = time.process_time()
-                status = client.get(address, follow=True).status_code
-                seconds.append(time.process_time() - start)
-            if status != 403:
-                assert status == 200, address
+                start = time.perf_counter()
+                (response := client.get(address, follow=True)).getvalue()
+                seconds.append(time.perf_counter() - start)
+            if response.status_code == 200:
                 timings.append((1000 * statistics.median(seconds), address, name))
-    for milliseconds, address, name in sorted(timings, reverse=True)[:10]:
+    print("| address | account | ms |\n|---|---|---|")
+    for milliseconds, address, name in sorted(timings, reverse=True)[:shown]:
         print(f"| {address} | {name} | {milliseconds:.0f} |")
-    print(f"\nThe median of all {len(timings)} is {statistics.median(row[0] for row in timings):.0f} ms.")
+    times = sorted(row[0] for row in timings)
+    print(
+        f"\nOf {len(times)}, {sum(own <= FAST for own in times) / len(times):.1%} are within {FAST} ms. The median is "
+        f"{statistics.median(times):.0f} ms, and the 95th centile {times[int(0.95 * len(times))]:.0f} ms."
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pages", type=int, default=40_000)
+    parser.add_argument("--sqlite", action="store_true")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(WARRAQ_DATA=folder, DATABASE_URL="", REDIS_URL="")
-        open_database(migrate=True)
-        from warraq.oversight import demo
-
-        demo.build_once()
-        fill(args.pages)
+    with filled(args.pages, sqlite=args.sqlite):
         measure()

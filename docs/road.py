@@ -1,4 +1,4 @@
-"""The whole road over REST, with a simulated scribe: WARRAQ_PASSWORD=... python road.py http://127.0.0.1:8000 manager"""
+"""The whole road, with a simulated scribe: WARRAQ_PASSWORD=... python road.py http://127.0.0.1:8000 manager"""
 
 import os
 import sys

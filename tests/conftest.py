@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.utils import translation
 from hypothesis import settings
 
 from tests.support.tools import lacking
@@ -21,6 +22,12 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("../shared is absent")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A request in Arabic leaves its thread in Arabic."""
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -37,7 +37,8 @@ def picture(script: str, rows: Sequence[str], *, top: float = 56, pitch: float =
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 150" fill="none" stroke-linecap="round" '
         f'stroke-linejoin="round"><path d="M0 0h240v150H0z" fill="#fff"/>{CODES}<path d="{rulings}" stroke="#aaa"/>'
-        f'<path d="{"".join(paths)}" stroke="{style.get("ink", "#1b2f7a")}" stroke-width="1.3"/>{style.get("more", "")}</svg>\n'
+        f'<path d="{"".join(paths)}" stroke="{style.get("ink", "#1b2f7a")}" stroke-width="1.3"/>'
+        f"{style.get('more', '')}</svg>\n"
     )
 
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.urls import include, path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
@@ -9,6 +9,7 @@ from annotation.review.api import ReviewedCaptures, Reviews, Samples, Spots
 from annotation.truth.api import Adaptations, VersionEndpoint
 from collection.campaigns.api import Documents, PromptPages, Sentences, TextImports
 from collection.core.api import Accounts, AuditEvents, Jobs, Sites, Token, Tokens
+from collection.core.rest import not_found
 from collection.core.schema import docs
 from collection.intake.api import UploadedFiles, Uploads
 from collection.intake.tus import Transfers
@@ -60,6 +61,7 @@ api = [
     path("token/", Token.as_view(), name="token"),
     path("attention/", Attention.as_view(), name="attention"),
     *router.urls,
+    re_path("^.*/$", not_found),  # one with no slash at its end is sent on to the address that has it
 ]
 
 urlpatterns = [

@@ -27,7 +27,7 @@ def make_release(
     use: str = Use.RESEARCH,
     **options: bool,
 ) -> Release:
-    """Freeze which pages it holds. Workers then build its files. `options` are `holds_back_eval` and `with_baselines`."""
+    """Freeze which pages it holds, for workers to build. `options` are `holds_back_eval` and `with_baselines`."""
     require(user)
     campaign = Campaign.objects.all().locked_for(user, campaign)
     release = Release(

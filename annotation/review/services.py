@@ -126,7 +126,7 @@ def is_clean(capture: Capture, page: Page) -> bool:
 
 @transaction.atomic
 def reopen(user: User, capture: Capture) -> Capture:
-    """Take an acceptance back. Releases that hold the page stay as they are, and its pay waits for the next decision."""
+    """Take an acceptance back. Releases that hold the page stay so, and its pay waits for the next decision."""
     require(user, Role.REVIEWER)
     capture = lock(capture, user)
     if capture.assignment and capture.assignment.kind == Kind.PERSONAL:

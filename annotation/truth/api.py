@@ -146,6 +146,7 @@ class EditedCaptures(CaptureEndpoint):
         step, patch = drafts.edit(self.user, self.get_object(), **self.valid(EditSerializer))
         return Response({"step": step, "patch": msgspec.to_builtins(patch)})
 
+    @extend_schema(responses={204: None})
     @draft.mapping.delete
     def discard_draft(self, request: Request, pk: str) -> Response:
         drafts.discard(self.user, self.get_object())

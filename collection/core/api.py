@@ -90,7 +90,7 @@ class Token(APIView):
         return [AllowAny() if self.request.method == "POST" else IsAuthenticated()]
 
     @extend_schema(
-        request=LoginSerializer, responses={201: inline_serializer("Token", {"token": serializers.CharField()})}
+        request=LoginSerializer, responses={201: inline_serializer("NewToken", {"token": serializers.CharField()})}
     )
     def post(self, request: Request) -> Response:
         """Trade a username and password for a token, to send as `Authorization: Bearer TOKEN`."""

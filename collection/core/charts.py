@@ -64,7 +64,8 @@ def share_bar(share: float, target: float | None = None) -> str:
     tick = format_html('<path d="M{} 0v14" stroke="#1f2726"/>', f"{target:.1f}") if target is not None else ""
     return format_html(
         '<svg class="bar" viewBox="0 0 100 14" width="150" height="14" preserveAspectRatio="none" aria-hidden="true">'
-        '<path d="M0 7h100" stroke="#e8eae6" stroke-width="8"/><path d="M0 7h{}" stroke="#5fa8a0" stroke-width="8"/>{}</svg>',
+        '<path d="M0 7h100" stroke="#e8eae6" stroke-width="8"/>'
+        '<path d="M0 7h{}" stroke="#5fa8a0" stroke-width="8"/>{}</svg>',
         f"{share:.1f}",
         tick,
     )

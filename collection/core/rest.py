@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import TooManyFilesSent, ValidationError
+from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, pagination, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -16,6 +19,12 @@ class Pagination(pagination.PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 500
+
+
+@login_not_required
+@csrf_exempt
+def not_found(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"code": "not_found", "message": exceptions.NotFound.default_detail, "fields": {}}, status=404)
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -49,6 +49,9 @@ def finish(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for path, methods in result["paths"].items():
         for method, operation in methods.items():
             operation["responses"]["4XX"] = error
+            for parameter in operation.get("parameters", ()):
+                if parameter["in"] == "path":
+                    parameter["schema"] = {"type": "integer", "minimum": 1, "example": 1}
             if method == "post" and not path.endswith(("/token/", "/join/", "/transfers/")):
                 operation.setdefault("parameters", []).append(_KEY)
             if example := _EXAMPLES.get(operation["operationId"]):

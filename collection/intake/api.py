@@ -59,7 +59,7 @@ class Uploads(Endpoint):
         """Repeat the `files` part for each file. Then get the upload until it is no longer `busy`."""
         return self.created_by(services.receive, Role.COORDINATOR, Role.SCRIBE, serializer=FilesSerializer)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses={201: ReceiptSerializer})
     @action(["post"], detail=False)
     def open(self, request: Request) -> Response:
         """An upload with no files yet, for `transfers` to add to."""
@@ -145,7 +145,7 @@ class CaptureEndpoint(Endpoint):
         """The straightened page at full size, once it is accepted."""
         return send_picture(request, self.get_object(), "image")
 
-    @extend_schema(responses={(200, "application/octet-stream"): BINARY})
+    @extend_schema(responses={(200, "*/*"): BINARY})
     @action(["get"], detail=True)
     def original(self, request: Request, pk: str) -> HttpResponseBase:
         return send_picture(request, self.get_object(), "original")

@@ -38,7 +38,7 @@ def candidates(user: User, capture: Capture, search: str = "", count: int = OFFE
 def proposals(user: User, captures: Sequence[Capture], search: str = "") -> list[tuple[Capture, list[Any], Any]]:
     """Each page, its candidates, and the one that is proposed, if one stands out.
 
-    Several scribes may hold one prompt, so the scribe who holds most of the pages' prompts is taken to have written all.
+    Several scribes may hold one prompt, so the one who holds most of the pages' prompts is taken to have written all.
     """
     offered = [candidates(user, capture, search, 8) for capture in captures]
     best = []

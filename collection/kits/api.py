@@ -75,7 +75,7 @@ class KitSerializer(Serializer):
 
 
 class RoundSerializer(serializers.Serializer):
-    kits: Any = serializers.PrimaryKeyRelatedField(many=True, read_only=True)
+    kits: Any = serializers.PrimaryKeyRelatedField(many=True, read_only=True, pk_field=serializers.IntegerField())
     passed_over = serializers.DictField(child=serializers.CharField(), help_text="Why, by subject id.")
 
 

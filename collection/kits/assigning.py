@@ -122,7 +122,8 @@ class _Desk:
         if not rows:
             raise Refused(
                 _(
-                    "The campaign has no page left that this scribe may copy. A manager can add more text, or change the plan."
+                    "The campaign has no page left that this scribe may copy. "
+                    "A manager can add more text, or change the plan."
                 )
             )
         if kind == Kind.TEXT and campaign.form == Form.PARAGRAPHS:

@@ -22,7 +22,7 @@ def true_lines(page: Page, surface: Surface) -> Iterator[tuple[LineInk, Prompt]]
 
 
 def overlaps(page: Page, surface: Surface, model: Model) -> Iterator[float]:
-    """For each word that has a token: the ink that the model, given the true lines, shares with it, over their union."""
+    """For each word with a token: the ink that the model, given the true lines, shares with it, over their union."""
     inks = [
         LineInk(surface.pixels(ink), surface.points is not None)
         for line in page.lines

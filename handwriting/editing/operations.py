@@ -28,7 +28,7 @@ class Confirm(_Operation):
 
 
 class Describe(_Operation):
-    """What is left out stays as it is. An empty `written` goes back to the prompt's text, and an empty `token` is none."""
+    """What is left out stays. An empty `written` goes back to the prompt's text, and an empty `token` is none."""
 
     word: str
     status: Status | None = None
@@ -56,7 +56,7 @@ class Realign(_Operation):
 
 
 class Give(_Operation):
-    """The piece of ink or the stroke at a point, or all inside an outline, goes to a word; by default, the neighbour."""
+    """The piece of ink or stroke at a point, or all inside an outline, goes to a word; by default, the neighbour."""
 
     point: Place | None = None
     outline: Outline | None = None

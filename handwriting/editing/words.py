@@ -86,11 +86,11 @@ def pin(desk: Desk, act: op.Pin) -> None:
     elif (holders := desk.holders(ink)) and holders[0][0] is not line:
         line.words.remove(word)
         line.words.append(desk.new_word(outline=word.outline, strokes=word.strokes, confidence=0.0))
-        aligning.realign(desk, line)
-        desk.touch(line)
-        line = holders[0][0]
+        left, line = line, holders[0][0]
         desk.set_ink(word, ink)
-        aligning.place(desk, line, word)
+        aligning.place(desk, line, word)  # first, or the line that it left would take its token again
+        aligning.realign(desk, left)
+        desk.touch(left)
     rest, vouched = desk.ink(word) & ~ink, [other for _, other in desk.holders(ink) if other is not word]
     desk.give(ink, word)
     desk.set_ink(word, ink)

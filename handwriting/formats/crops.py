@@ -78,7 +78,7 @@ def is_known(word: Word, texts: dict[str, str]) -> bool:
 
 
 def khatt_text(page: Page, line: Line, texts: dict[str, str]) -> str:
-    """As written. A crossed-out word is `#`, a scratch above or below is `#<` or `>#`, and a wide gap is more spaces."""
+    """As written. A crossed-out word is `#`, a scratch above or below is `#<` or `>#`, a wide gap more spaces."""
     height = np.median([bounds(word.outline)[3] for word in line.words]) + 1
     boxes, parts = [bounds(word.outline) for word in line.words], []
     gaps = [max(a[0] - b[0] - b[2], b[0] - a[0] - a[2], 0) for a, b in pairwise(boxes)]

@@ -86,7 +86,8 @@ def _zone(line: Line, kind: str) -> Iterator[str]:
         yield _tag("zone", {"id": line.id, "type": "line", **said, **attributes_of(line)})
         yield _polygon(line.outline or [point for word in words for point in word.outline])
         for word in words:
-            yield f"{_tag('token-image', {'id': word.id, **said_of(word), 'written': word.written})}{_polygon(word.outline)}</token-image>"
+            opening = _tag("token-image", {"id": word.id, **said_of(word), "written": word.written})
+            yield f"{opening}{_polygon(word.outline)}</token-image>"
         yield "</zone>"
 
 

@@ -18,8 +18,6 @@ from handwriting.segment.strips import LineInk, Strip
 from handwriting.text.bidi import visual_runs
 
 ONE_LINE = 5  # a picture this many times wider than high is a line, and no page
-SOFTENING = 0.7  # the power of each chance: the network is too sure of itself on a new hand
-LETTER_BONUS = 1.2  # for each letter, in logarithms, since it would rather drop a letter than misread it
 STRETCHES = (0.85, 1.0, 1.2)  # a word says little of its own size, so it is read at each of these
 
 
@@ -50,11 +48,11 @@ class Reader:
     def read_word(self, word: LineInk, lexicon: Lexicon) -> str:
         """The lexicon's words are bare: punctuation and vowel marks that are written count as nothing."""
         signs = [index for index, own in enumerate(self.characters, 1) if not own.isalnum()]
-        scores = LETTER_BONUS * np.array(list(map(len, lexicon.words)))
+        scores = np.zeros(len(lexicon.words))
         for stretch in STRETCHES:
             chances = self.chances(word, stretch).copy()
             chances[:, 0] += chances[:, signs].sum(axis=1)
-            scores += lexicon.scores(chances**SOFTENING, self.characters) / len(STRETCHES)
+            scores += lexicon.scores(chances, self.characters)
         return along_line(lexicon.words[int(scores.argmax())], self.direction)
 
 

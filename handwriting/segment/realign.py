@@ -58,6 +58,8 @@ def _pin(odds: Chances, chain: Chain, evidence: Evidence, place: int, inside: ND
 def _divide(odds: Chances, chain: Chain, place: int, frame: float) -> None:
     frames = np.arange(len(odds))[:, None]
     between = (chain.places == place - 1) & (chain.kinds == GAP)
+    if place > 1:  # what the word gives up is its neighbour's, and no added word
+        odds[:, (chain.places == place - 1) & ~between] *= FORBIDDEN
     odds[np.where(frames < int(frame), chain.places >= place, (chain.places < place) & ~between)] *= FORBIDDEN
 
 

@@ -19,7 +19,7 @@ export function patched(page, patch) {
 // Lines that no patch has touched are the very same objects.
 export function patchBetween(before, after) {
   const old = new Set(linesOf(before));
-  const regions = (after.regions ?? []).map((region) => ({ ...region, lines: (region.lines ?? []).map((line) => line.id) }));
+  const regions = (after.regions ?? []).map((region) => ({ kind: "text", ...region, lines: (region.lines ?? []).map((line) => line.id) }));
   const prompt = after.prompt ?? { lines: [], sentences: [], direction: after.direction };
   return { op: "patch", regions, lines: linesOf(after).filter((line) => !old.has(line)), ...(after.prompt !== before.prompt && { prompt }) };
 }

@@ -18,7 +18,10 @@ from collection.scribes.traits import traits_of
 from tests.support.world import PASSWORD, fresh
 from warraq.oversight.actions import transfer
 
-ROSTER = "قائمة الكتاب\n\nالاسم;العمر;الجنس;Writing Hand;Phone;Country\nكاتب أول;٢٥;أنثى;L;٠١٠٠١٢٣٤٥٦٧;مصر\n;;;;;\nSecond sample;41;M;right;;KSA\n"
+ROSTER = (
+    "قائمة الكتاب\n\nالاسم;العمر;الجنس;Writing Hand;Phone;Country\n"
+    "كاتب أول;٢٥;أنثى;L;٠١٠٠١٢٣٤٥٦٧;مصر\n;;;;;\nSecond sample;41;M;right;;KSA\n"
+)
 
 
 def roster(world, text, encoding="utf-8"):

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import httpx
 
@@ -31,6 +32,7 @@ def flow(folder, pages, *, celery, pause=3.0):
     """What is found afterwards, and how many faults there were."""
     with ExitStack() as stack:
         env, port, faults = environment(folder), free_port(), []
+        healthy = partial(httpx.get, f"http://127.0.0.1:{port}/healthz", trust_env=False)
         if celery:
             (env["DATABASE_URL"], database), (env["REDIS_URL"], broker) = map(
                 stack.enter_context, (servers.postgres(), servers.redis())
@@ -39,7 +41,7 @@ def flow(folder, pages, *, celery, pause=3.0):
         for command in (["serve", "--port", port], *([["worker"], ["scheduler", "--every", 1]] if celery else [])):
             stack.callback((process := servers.Process([*WARRAQ, *command], env=env, **servers.QUIET)).kill)
             faults.append(process.restart)
-            persistently(lambda: httpx.get(f"http://127.0.0.1:{port}/healthz", trust_env=False))
+            persistently(healthy)
         first_manager(env)
         manager = Client(f"http://127.0.0.1:{port}", "manager")
         scans, stop, count = _scans(manager, pages), threading.Event(), itertools.count()
@@ -47,16 +49,15 @@ def flow(folder, pages, *, celery, pause=3.0):
         def break_things():
             for fault in itertools.cycle(faults):
                 fault()
+                persistently(healthy)
                 if (next(count) >= len(faults) - 1) & stop.wait(pause):
                     return
 
         (thread := threading.Thread(target=break_things)).start()
         try:
             for scan in scans:  # a client that had no answer sends it again
-                assert (
-                    persistently(lambda: manager.http.post("uploads/", files={"files": ("scan.jpg", scan)})).status_code
-                    == 201
-                )  # noqa: B023
+                send = partial(manager.http.post, "uploads/", files={"files": ("scan.jpg", scan)})
+                assert persistently(send).status_code == 201
                 _accept(manager)
                 time.sleep(0.3)
         finally:

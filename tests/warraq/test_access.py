@@ -1,6 +1,5 @@
 """Every address in the URL map, for every role. A new route fails here until it is scoped or listed."""
 
-import re
 import secrets
 from decimal import Decimal
 
@@ -8,7 +7,6 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
 
 from annotation.releases.services import make_release
 from annotation.review.audit import draw
@@ -19,10 +17,9 @@ from collection.intake.transfers import begin
 from collection.kits.services import make_spares
 from collection.pay.services import run_pay
 from collection.scribes.consent import add_question
+from tests.support.routes import PUBLIC, collection_of, routes
 from tests.support.world import World
 
-PUBLIC = {"healthz", "login/", "setup/", "language/", "join/<slug:invitation>/", "api/v1/schema/"}
-PUBLIC |= {"api/v1/docs/", "forgotten/", "reset/<int:account>/<slug:token>/"}
 PUBLIC_POSTS = {"api/v1/token/", "api/v1/scribes/join/"}
 NO_SITE = (
     "campaigns",
@@ -33,16 +30,6 @@ NO_SITE = (
     "consent-forms",
     "questions",
 )  # these hold nothing of any site's
-
-
-def routes(resolver=None, prefix=""):
-    for entry in (resolver or get_resolver()).url_patterns:
-        route = prefix + re.sub(r"\(\?P<pk>.*?\)", "<int:pk>", str(entry.pattern)).strip("^$")
-        yield from routes(entry, route) if isinstance(entry, URLResolver) else [route]
-
-
-def collection_of(route):
-    return route.removeprefix("api/v1/").split("/")[0]
 
 
 class Busy(World):

@@ -1,4 +1,3 @@
-import re
 import zipfile
 
 from playwright.sync_api import expect
@@ -77,13 +76,11 @@ def test_the_whole_road(visitor, tmp_path):
     assert reviewer.locator(".scan svg").bounding_box() == reviewer.locator(".scan img").bounding_box()
     reviewer.locator(".prompt [data-token=t2]").hover()
     expect(reviewer.locator("polygon.lit")).to_have_attribute("data-token", "t2")
-    reviewer.keyboard.press("a")
-    expect(reviewer.locator("h1")).to_contain_text("news-0002_2_S0001")
-    reviewer.wait_for_load_state()
-    reviewer.keyboard.press("w")
-    reviewer.keyboard.type("Please use a pencil.\n")
-    expect(reviewer.locator("h1")).to_contain_text("news-0002_3_S0001")
-    reviewer.get_by_role("button", name=re.compile("^Accept")).click()
+    for _ in range(3):  # in the order in which the workers came to them
+        reviewer.wait_for_load_state()
+        name = reviewer.locator("h1").inner_text().split()[0]
+        reviewer.keyboard.type("wPlease use a pencil.\n" if name == "news-0002_2_S0001" else "a")
+        expect(reviewer.locator("h1")).not_to_contain_text(name)
     expect(reviewer.locator("h1")).to_have_text("Pages to review: 0")
     scribe.reload()
     expect(scribe.locator(".notice")).to_contain_text("Please use a pencil.")

@@ -1,13 +1,22 @@
+import json
 import multiprocessing
 import os
 import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from handwriting.formats.inkml import inkml_bytes
+from handwriting.formats.truth import read_truth
+from handwriting.formats.writing import bounds
+from handwriting.ink.files import load_ink
+from handwriting.simulate.sheet import simulated_ink
 from handwriting.simulate.wear import scanned
+from handwriting.text.prompts import prompt_from_text
 from tests.support import kaldi
+from tests.support.awkward import files_of
 from tests.support.handwriting import simulated
 from tests.support.paper import ARABIC, ENGLISH, encoded, printed_sheets, written_on
 from tests.support.rest import Client, first_manager
@@ -116,3 +125,37 @@ def test_serve_replaces_a_killed_worker_and_the_demo_keeps_out_of_its_data(tmp_p
 def test_a_command_that_cannot_work_says_why(tmp_path, command, said):
     done = warraq(*command, env=environment(tmp_path))
     assert done.returncode == 1 and said in done.stderr and "Traceback" not in done.stderr
+
+
+def test_segment_gives_the_same_lines_for_one_page_in_each_format(tmp_path):
+    for name, data in (files := files_of(simulated(ARABIC)[0])).items():
+        (tmp_path / name).write_bytes(data)
+        (tmp_path / name).with_suffix(".txt").write_text(ARABIC)
+    assert warraq("segment", tmp_path, "--out", tmp_path / "out").returncode == 0
+    pages = [read_truth(path.read_bytes())[0] for path in (tmp_path / "out").iterdir()]
+    assert [[page.text_of(line) for line in page.lines] for page in pages] == [ARABIC.split("\n")] * len(files)
+    boxes = np.array([[bounds(line.outline) for line in page.lines] for page in pages])
+    assert np.abs(boxes - np.median(boxes, axis=0)).max() <= 8  # pixels, about a millimetre
+
+
+def test_convert_goes_between_the_formats_of_truth_and_those_of_ink(tmp_path):
+    ink = simulated_ink(prompt_from_text(ENGLISH), seed=2)
+    (tmp_path / "pen.inkml").write_bytes(inkml_bytes(ink))
+    (tmp_path / "scan.png").write_bytes(encoded(simulated(ENGLISH)[0], "PNG"))
+    (tmp_path / "scan.txt").write_text(ENGLISH)
+    assert cli.main(["segment", str(tmp_path / "scan.png"), "--out", str(tmp_path)]) == 0
+    for source, target in (("pen.inkml", "pen.unp"), ("scan.madcat.xml", "a.alto.xml"), ("a.alto.xml", "a.txt")):
+        assert cli.main(["convert", str(tmp_path / source), str(tmp_path / target)]) == 0
+    assert len(load_ink(tmp_path / "pen.unp").strokes) == len(ink.strokes)
+    assert (tmp_path / "a.txt").read_text() == ENGLISH + "\n"
+
+
+def test_recognise_reads_a_page_and_score_counts_a_missing_one_as_wrong(tmp_path, capsys):
+    for name in ("read", "lost"):
+        (tmp_path / f"{name}.txt").write_text(ENGLISH, "utf-16")
+    (tmp_path / "read.png").write_bytes(encoded(simulated(ENGLISH)[0], "PNG"))
+    (found := tmp_path.with_name("found")).mkdir(exist_ok=True)
+    assert cli.main(["recognise", str(tmp_path / "read.png"), "--out", str(found)]) == 0
+    assert cli.main(["score", str(tmp_path), str(found), "--json", "--post-edit"]) == 1
+    pages = json.loads(capsys.readouterr().out)["page"]
+    assert pages["lost"] == {"CER": 100, "WER": 100, "HTER": 100} and pages["read"]["CER"] < 50

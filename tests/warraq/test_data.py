@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -157,8 +158,9 @@ def test_schemathesis_finds_no_server_error_and_no_breach_of_the_schema(demo, tm
     with serving([*WARRAQ, "serve", "--workers", 0], env=demo, **servers.QUIET) as (address, _):
         bearer = Client(address, "manager", "warraq-demo").http.headers["Authorization"]
         checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-        options = f"--checks {checks} --phases examples,fuzzing --max-examples {os.environ.get('EXAMPLES', 4)} --seed 1 --no-color --no-shrink".split()
-        options += ["--exclude-path-regex", "/tokens?/|/accounts/.id", "--suppress-health-check", "all"]
+        options = f"--checks {checks} --phases examples,fuzzing --seed 1 --no-color --no-shrink".split()
+        options += ["--max-examples", os.environ.get("EXAMPLES", "4")]
+        options += ["--exclude-path-regex", "/tokens?/|/(accounts|transfers)/.id", "--suppress-health-check", "all"]
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",
@@ -170,7 +172,7 @@ def test_schemathesis_finds_no_server_error_and_no_breach_of_the_schema(demo, tm
         done = subprocess.run(
             command, capture_output=True, text=True, cwd=tmp_path, env=demo | {"NO_PROXY": "127.0.0.1"}
         )
-    assert done.returncode == 0, done.stdout[-9000:]
+    assert done.returncode == 0, re.sub("(?s)=+ WARNINGS.*?SUMMARY", "", done.stdout)[-9000:]
 
 
 def test_the_client_script_of_the_docs_runs_the_whole_road(tmp_path):

@@ -142,7 +142,7 @@ def test_ink_is_cut_and_replayed_and_free_writing_is_typed(demo, visitor):
     manager = Client(visitor.address, "manager", "warraq-demo")
     (capture,) = (own["id"] for own in manager.all("captures/") if own["medium"] == "ink")
     editor = Editor(visitor(f"/pages/{capture}/edit/", "annotator"))
-    expect(editor.tab.locator("#line-view .stroke").first).to_be_attached()
+    expect(editor.tab.locator("#line-view .stroke").first).to_have_attribute("points", re.compile(","))
     editor.select("t2").press("KeyY")
     assert editor.tab.evaluate("document.getAnimations().length") > 5
     assert any(part.start or part.stop for word in editor.press("KeyK", "Enter").page.words for part in word.strokes)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 
+from annotation.releases.archive import chunks_of
 from annotation.releases.services import make_release
 from annotation.review.services import review
-from collection.campaigns.services import add_document, create_campaign
 from collection.kits.printing import kit_page
 from handwriting.scans.decode import read_scans
 from handwriting.scans.resample import evenly_lit
@@ -30,8 +30,7 @@ FILES = {
 def test_the_released_lines_sit_on_the_writing(world, shared, pattern, format_):
     source = sorted((shared / "corpus").glob(pattern))[list(FILES).index(format_)]
     rows = source.with_suffix(".txt").read_text().strip().splitlines()
-    world.campaign = create_campaign(world.manager, name="Real", slug="real", words_per_line=12, lines_per_page=30)
-    add_document(world.manager, world.campaign, text="\n".join(rows))
+    world.new_campaign("real", "\n".join(rows), words_per_line=12, lines_per_page=30)
     (assignment,) = world.assign()
     dpi, as_file = FILES[format_]
     page = kit_page(assignment)
@@ -41,8 +40,7 @@ def test_the_released_lines_sit_on_the_writing(world, shared, pattern, format_):
     review(world.reviewer, capture, outcome="accept")
     release = make_release(world.manager, campaign=world.campaign)
     world.work()
-    with release.files.get(path__endswith=".xml").stored.open() as file:
-        data = file.read()
+    data = b"".join(chunks_of(release.files.get(path__endswith=".xml")))
     with release.files.get(path__endswith=".tif").stored.open() as file:
         image = next(read_scans(file))
 

@@ -61,7 +61,8 @@ def run(args: Namespace) -> int:
                     raise
                 problems.append(f"{path}: {error}" if isinstance(error, _Refusal) else str(error))
     print(
-        f"Sent: {sent}. Already there: {len(paths) - sent - len(problems)}. Not scans or ink: {len(found) - len(paths)}."
+        f"Sent: {sent}. Already there: {len(paths) - sent - len(problems)}. "
+        f"Not scans or ink: {len(found) - len(paths)}."
     )
     if server.upload:
         print(f"The receipt is at {args.server.rstrip('/')}/uploads/{server.upload}/")

@@ -1,4 +1,4 @@
-"""Hand back to the Celery workers each job that a worker dropped or that the broker lost, and start each day's chores."""
+"""Hand back to the Celery workers each job that a worker or the broker lost, and start each day's chores."""
 
 import logging
 import signal

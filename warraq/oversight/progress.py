@@ -1,4 +1,4 @@
-"""A campaign's progress, for all sites or one: the stages over time, a forecast, and the shares against their targets."""
+"""A campaign's progress, for all sites or one: stages over time, a forecast, and shares against their targets."""
 
 import math
 from collections import Counter

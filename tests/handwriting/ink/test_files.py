@@ -19,8 +19,15 @@ DHW = (
     + struct.pack("<BHHB2x", 1, 5905, 8307, 0)
     + bytes([0x81, 1, 2, 3, 4, 5, 2, 3, 4, 0x80, 9, 2, 3, 4, 0x88, 5, 0x81, 0, 1, 0, 1, 0x80, 0, 1, 0, 1, 0x90, 1])
 )
-UNIPEN = '.VERSION 1.0\n.COORD X Y P T\n.X_POINTS_PER_MM 10\n.PAD A pad\n.SEGMENT WORD 0:1-2 OK "ق\\"ل"\n.PEN_DOWN\n1 2 9 0\n3 4 8 5\n.PEN_UP\n5 5 0 7\n.PEN_UP\n.PEN_DOWN\n7 -8 3 9\n'.encode()
-IAM = b'<?xml version="1.0" encoding="ISO-8859-1"?><WhiteboardCaptureSession><StrokeSet><Stroke colour="black"><Point x="1" y="2" time="0.5"/><Point x="3" y="9" time="0.75"/></Stroke></StrokeSet></WhiteboardCaptureSession>'
+UNIPEN = (
+    '.VERSION 1.0\n.COORD X Y P T\n.X_POINTS_PER_MM 10\n.PAD A pad\n.SEGMENT WORD 0:1-2 OK "ق\\"ل"\n'
+    ".PEN_DOWN\n1 2 9 0\n3 4 8 5\n.PEN_UP\n5 5 0 7\n.PEN_UP\n.PEN_DOWN\n7 -8 3 9\n"
+).encode()
+IAM = (
+    b'<?xml version="1.0" encoding="ISO-8859-1"?><WhiteboardCaptureSession><StrokeSet>'
+    b'<Stroke colour="black"><Point x="1" y="2" time="0.5"/><Point x="3" y="9" time="0.75"/></Stroke>'
+    b"</StrokeSet></WhiteboardCaptureSession>"
+)
 
 
 def test_dhw_has_y_down_and_the_point_after_the_lift():

@@ -9,12 +9,14 @@ from PIL import Image
 from handwriting.errors import InputError
 from handwriting.scans.bundle import Bundle
 from handwriting.scans.decode import read_scans
+from tests.support.awkward import STORED, files_of
 from tests.support.paper import encoded
 
 PAGE = np.full((120, 80), 240, np.uint8)
 PAGE[10:40, 8:24] = 16
 FORMATS = ["TIFF", "PNG", "JPEG", "WEBP", "BMP", "PDF"]
 FILES = {format_: encoded(PAGE, format_) for format_ in FORMATS}
+AWKWARD = files_of(PAGE)
 
 
 def pages(data):
@@ -40,23 +42,17 @@ def test_each_page_of_a_bundle_becomes_a_file_that_is_the_same_every_time(format
         assert alike(pages(bundle.page(index))[0], grey)
 
 
-def test_sixteen_bits_do_not_turn_white():
-    assert alike(pages(encoded(PAGE.astype(np.uint16) * 257, "TIFF"))[0])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_file_gives_the_page_as_a_viewer_shows_it(name):
+    (page,), (split,) = pages(AWKWARD[name]), pages(Bundle(io.BytesIO(AWKWARD[name])).page(0))
+    assert page.shape == PAGE.shape and np.mean((page < 128) != (PAGE < 128)) < 0.005 and page.min() < 40
+    assert np.array_equal(page, split)
 
 
-def test_what_is_transparent_is_paper():
-    ink = np.dstack([np.zeros_like(PAGE), np.where(PAGE < 100, 255, 0).astype(np.uint8)])
-    assert alike(pages(encoded(ink, "PNG"))[0], np.where(PAGE < 100, 0, 255))
-
-
-@pytest.mark.parametrize(
-    ("orientation", "stored"), [(3, np.rot90(PAGE, 2)), (5, PAGE.T), (6, np.rot90(PAGE)), (8, np.rot90(PAGE, 3))]
-)
-@pytest.mark.parametrize("format_", ["JPEG", "TIFF"])
-def test_a_photograph_is_turned_as_a_viewer_turns_it(format_, orientation, stored):
-    exif = Image.Exif()
-    exif[274] = orientation
-    assert alike(pages(encoded(stored.copy(), format_, exif=exif))[0])
+@pytest.mark.parametrize("orientation", STORED)
+def test_a_tiff_is_turned_as_a_viewer_turns_it(orientation):
+    (exif := Image.Exif())[274] = orientation
+    assert alike(pages(encoded(STORED[orientation](PAGE).copy(), "TIFF", exif=exif))[0])
 
 
 @given(st.sampled_from(FORMATS), st.floats(0.2, 0.95))

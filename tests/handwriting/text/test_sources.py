@@ -24,7 +24,8 @@ from handwriting.text.tables import read_table
 ROWS = [("جلس الوراق، في دكانه.", 'He sat, in his "shop".'), ("ثم جاء مسافر؛ من بعيد.", "Then one came; from afar.")]
 TABLE = [["Text", "Translation", "Genre"], *([*row, "news"] for row in ROWS)]
 TMX = "".join(
-    f'<tu><prop type="x-genre">news</prop><tuv xml:lang="EN-GB"><seg>{en}</seg></tuv><tuv xml:lang="ar-EG"><seg><ph>{{1}}</ph>{ar}</seg></tuv></tu>'
+    f'<tu><prop type="x-genre">news</prop><tuv xml:lang="EN-GB"><seg>{en}</seg></tuv>'
+    f'<tuv xml:lang="ar-EG"><seg><ph>{{1}}</ph>{ar}</seg></tuv></tu>'
     for ar, en in ROWS
 )
 
