@@ -3,9 +3,10 @@ RUN pip install --no-cache-dir uv
 WORKDIR /source
 ENV UV_PROJECT_ENVIRONMENT=/app UV_COMPILE_BYTECODE=1
 COPY pyproject.toml uv.lock ./
-RUN uv sync --locked --no-dev --no-install-project
+ARG EXTRAS=s3
+RUN uv sync --locked --no-dev --extra s3 --extra "$EXTRAS" --no-install-project
 COPY . .
-RUN uv sync --locked --no-dev --no-editable
+RUN uv sync --locked --no-dev --extra s3 --extra "$EXTRAS" --no-editable
 
 FROM python:3.12-slim
 RUN useradd --system --create-home warraq && install -d -o warraq /data

@@ -1,7 +1,10 @@
 # Set POSTGRES_PASSWORD, and WARRAQ_URL if the site has a public address: see docs/running.md.
 
 x-warraq: &warraq
-  build: .
+  build:
+    context: .
+    args:
+      EXTRAS: ${WARRAQ_EXTRAS:-s3}
   restart: unless-stopped
   init: true
   environment:

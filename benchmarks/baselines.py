@@ -30,6 +30,7 @@ from handwriting.text.tables import read_table
 from warraq.cli import main as warraq
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
+FOLDS = 5
 MARK = 30  # pixels: the largest dot or vowel mark, and its furthest from its word
 
 
@@ -88,22 +89,9 @@ def lines(model: Path) -> None:
         )
     words = [(bare_word(text), ink) for kind, text, ink in found if kind == "words" and any(map(str.isalpha, text))]
     own = [along_line(text, "rtl") for text, _ in words]
-    for size, tested in (
-        (2000, words),
-        (5000, words[::3]),
-        (20_000, words[::8]),
-    ):  # the words that are asked for, and the commonest others
-        lexicon = Lexicon(
-            list(
-                dict.fromkeys(
-                    [
-                        *own,
-                        *(word for word, _ in vocabulary.most_common()),
-                        *filter(None, map(bare_word, " ".join(news).split())),
-                    ]
-                )
-            )[:size]
-        )
+    others = [*(word for word, _ in vocabulary.most_common()), *filter(None, map(bare_word, " ".join(news).split()))]
+    for size, tested in ((2000, words), (5000, words[::3]), (20_000, words[::8])):
+        lexicon = Lexicon(list(dict.fromkeys(own + others))[:size])  # the tested words, and the commonest others
         right = sum(reader.read_word(ink, lexicon) == text for text, ink in tested)
         print(f"Words, lexicon of {len(lexicon.words)}: {100 * right / len(tested):.1f}% of {len(tested)}")
 
@@ -112,11 +100,18 @@ def characters() -> None:
     from handwriting.recognise.features import normalised
     from handwriting.training.characters import accuracies
 
-    for name, sets in (("Letters", _letters()), ("Digits", _digits())):
-        parts = [
-            part for pictures, labels in sets for part in (np.stack(list(map(normalised, pictures))), np.array(labels))
-        ]
-        print(f"{name}, {len(parts[0])} to learn from and {len(parts[2])} to test:", accuracies(*parts))
+    def measured(*sets: tuple[Any, Any]) -> dict[str, float]:
+        pairs = ((np.stack(list(map(normalised, pictures))), np.array(labels)) for pictures, labels in sets)
+        return accuracies(*(part for pair in pairs for part in pair))
+
+    pictures, labels = _digits()
+    folds = []
+    for fold in range(FOLDS):
+        tested = np.arange(len(labels)) * FOLDS // len(labels) == fold
+        folds.append(measured((pictures[~tested], labels[~tested]), (pictures[tested], labels[tested])))
+        print(f"Digits, fold {fold + 1}:", folds[-1], flush=True)
+    print("Digits:", {name: round(sum(own[name] for own in folds) / FOLDS, 2) for name in folds[0]})
+    print("Letters:", measured(*_letters()))
 
 
 def _letters() -> list[tuple[Any, Any]]:
@@ -134,8 +129,8 @@ def _letters() -> list[tuple[Any, Any]]:
     ]
 
 
-def _digits() -> list[tuple[Any, Any]]:
-    """MADBase's test half has 100 writers, in order. The last 20 are tested on."""
+def _digits() -> tuple[Any, Any]:
+    """MADBase's test half has 100 writers, in order. So each fold tests on 20 writers that it did not learn from."""
     archive = ZipFile(CORPUS / "characters" / "madbase_test_images.zip")
     named = sorted(
         (*map(int, re.findall(r"\d+", Path(name).name)), name) for name in archive.namelist() if name.endswith(".png")
@@ -143,7 +138,7 @@ def _digits() -> list[tuple[Any, Any]]:
     pictures = [
         cv2.imdecode(np.frombuffer(archive.read(str(row[-1])), np.uint8), cv2.IMREAD_GRAYSCALE) for row in named
     ]
-    return [(pictures[part], [row[1] for row in named[part]]) for part in (slice(8000), slice(8000, None))]
+    return np.stack(pictures), np.array([row[1] for row in named])
 
 
 def ink(steps: int = 800) -> None:

@@ -13,6 +13,7 @@ from warraq.oversight import demo
 BASE = 1000  # the id of each table's first copy
 SCRIBES, PER_KIT, COPIES, PER_UPLOAD, DAYS = 400, 10, 5, 100, 120
 WHOLE = 40_000  # pages that hold their words. Any others hold none, to spare the disk.
+BLANK = '{"frame": {"width": 1, "height": 1}, "direction": "rtl"}'
 
 
 def fill(pages: int) -> None:
@@ -45,13 +46,9 @@ def fill(pages: int) -> None:
     _copy(
         capture, pages, file_id=n, sheet_id=n, coded_id=n, assignment_id=n, state=state, site_id=f"1 + n / {each} % 2"
     )
-    _copy(
-        capture.truth,
-        pages,
-        capture_id=n,
-        state=f"CASE WHEN n % 10 > 2 THEN 'verified' WHEN {done} THEN 'waiting' ELSE 'open' END",
-    )
-    content = f"""CASE WHEN n >= {pages - WHOLE} THEN content ELSE '{{"frame":{{"width":1,"height":1}},"direction":"rtl"}}' END"""
+    state = f"CASE WHEN n % 10 > 2 THEN 'verified' WHEN {done} THEN 'waiting' ELSE 'open' END"
+    _copy(capture.truth, pages, capture_id=n, state=state)
+    content = f"CASE WHEN n >= {pages - WHOLE} THEN content ELSE '{BLANK}' END"
     _copy(version, pages, capture_id=n, content=content)
     person = {"author_id": "3 + n % 2", "algorithm": "''", "origin": "'pass'", "number": "2", "parent_id": n}
     _copy(version, pages, where=done, id=f"{n} + {pages}", capture_id=n, content=content, **person)

@@ -2,6 +2,7 @@
 
 python -m benchmarks.load crowd     # 50 people at once on 40,000 pages, while workers segment
 python -m benchmarks.load workers   # a bundle of 600 dpi pages, with one worker and with two
+python -m benchmarks.load editor    # opening and editing full 600 dpi pages in Chromium, among 40,000
 python -m benchmarks.load release   # MADCAT XML of 10,000 pages, and then a second release
 """
 
@@ -23,13 +24,15 @@ import httpx
 import numpy as np
 import psutil
 from PIL import Image, TiffImagePlugin
+from playwright.sync_api import sync_playwright
 
 from benchmarks.screens import addresses, filled
 from handwriting.simulate.sheet import blank_sheet, fill_sheet
 from handwriting.simulate.wear import scanned
 from tests.support import servers
+from tests.support.browser import QUIET, send
 from tests.support.rest import Client
-from tests.support.tools import WARRAQ, eventually, running, serving
+from tests.support.tools import WARRAQ, eventually, program, running, serving
 
 PEOPLE, SECONDS, PAUSE = 50, 60, 3.0  # each waits about PAUSE seconds between requests
 
@@ -123,7 +126,8 @@ def crowd(site: Site, folder: str, pages: int) -> None:
         statuses, seconds = zip(*(own for answers in pool.map(person, range(PEOPLE)) for own in answers), strict=True)
         median, slow = 1000 * np.percentile(seconds, [50, 95])
         print(
-            f"Answers by status: {dict(Counter(statuses))}; {median:.0f} ms at the median, {slow:.0f} at the 95th centile."
+            f"Answers by status: {dict(Counter(statuses))}; {median:.0f} ms at the median, "
+            f"{slow:.0f} at the 95th centile."
         )
         print(f"Workers meanwhile segmented {site.ready(upload)} of {pages} pages.")
 
@@ -149,6 +153,22 @@ def workers(site: Site, folder: str, pages: int) -> None:
     print(f"Two workers give {pace(2, pages) / pace(1, pages // 5):.2f} times one.")
 
 
+def editor(site: Site, folder: str, pages: int) -> None:
+    with site.workers(2):
+        upload = site.send(site.bundle(folder, 8, 600))
+        eventually(lambda: site.ready(upload) == 8)
+    figures = []
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET).new_page()
+        tab.goto(f"{site.manager.address}/login/")
+        send(tab, "Sign in", {"Username": "annotator", "Password": "warraq-demo"})
+        for capture in site.manager.all("captures/", upload=upload):
+            tab.goto(f"{site.manager.address}/pages/{capture['id']}/edit/", wait_until="networkidle")
+            figures.append(tab.evaluate(Path(__file__).with_name("editor.js").read_text()))
+    for name, first in figures[0].items():
+        print(f"{name}: {first:.0f} on the first page, and then {np.median([own[name] for own in figures[1:]]):.0f}")
+
+
 def release(site: Site, folder: str, pages: int) -> None:
     with site.workers(2):
         for which in ("first", "second"):
@@ -162,7 +182,12 @@ def release(site: Site, folder: str, pages: int) -> None:
 
 
 if __name__ == "__main__":
-    runs: dict[str, Any] = {"crowd": (crowd, 40_000), "workers": (workers, 4000), "release": (release, 11_200)}
+    runs: dict[str, Any] = {
+        "crowd": (crowd, 40_000),
+        "workers": (workers, 4000),
+        "editor": (editor, 40_000),
+        "release": (release, 11_200),
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("which", choices=list(runs))
     parser.add_argument("--pages", type=int, default=200, help="in the bundle, up to 400")

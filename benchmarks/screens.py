@@ -2,7 +2,8 @@
 
 python -m benchmarks.screens [--pages 40000] [--sqlite]
 
-It starts a PostgreSQL of its own. The addresses come from the URL map. Each time is the median of three, by the clock.
+It starts a PostgreSQL of its own. The addresses come from the URL map. Each time is by the clock: the median
+of three, or of as many as fit in two seconds.
 """
 
 import argparse
@@ -23,7 +24,8 @@ QUERIES = [
     "pages/?state=accepted&page=90",
     "pages/?campaign=1",
     "scribes/?search=scribe",
-    "audit/?search=S0001",
+    "audit/?subject=S0001",
+    "audit/?action=kit",
     "campaigns/1/?site=1",
     "galleries/?campaign=1&word=في",
     "galleries/?campaign=1&character=ب",
@@ -72,7 +74,7 @@ def measure(shown: int = 12) -> None:
         client.force_login(user)
         for address in addresses(user):
             seconds = []
-            for _ in range(3):
+            while len(seconds) < 3 and sum(seconds) < 2:
                 start = time.perf_counter()
                 (response := client.get(address, follow=True)).getvalue()
                 seconds.append(time.perf_counter() - start)

@@ -76,6 +76,13 @@ class QueueSerializer(serializers.Serializer):
 
 
 class ReviewedCaptures(EditedCaptures):
+    def get_object(self) -> Capture:
+        """A page stays with the person who is editing it."""
+        capture = super().get_object()
+        if self.action == "edit":
+            queues.renew(self.user, capture)
+        return capture
+
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def reopen(self, request: Request, pk: str) -> Response:

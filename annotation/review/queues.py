@@ -48,6 +48,10 @@ def claim(user: User, capture: Capture) -> User:
     return user
 
 
+def renew(user: User, capture: Capture) -> None:
+    Claim.objects.filter(capture=capture, holder=user).update(until=timezone.now() + HELD)
+
+
 def release(user: User, capture: Capture) -> float | None:
     """The seconds for which the person had held it."""
     held = Claim.objects.filter(capture=capture, holder=user, until__gt=timezone.now()).first()

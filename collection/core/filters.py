@@ -40,11 +40,18 @@ class SubjectFilter(django_filters.CharFilter):
 
 
 class AuditFilter(django_filters.FilterSet):
-    action = django_filters.CharFilter(lookup_expr="icontains", label=_("Action"))
+    action = django_filters.CharFilter(method="named", label=_("Action"))
     actor = django_filters.CharFilter("actor__username", lookup_expr="iexact", label=_("Account"))
     subject = django_filters.CharFilter(method="about", label=_("Subject, as in “kit 12” or “S0012”"))
     since = django_filters.DateFilter(method="dated", label=_("From"))
     until = django_filters.DateFilter(method="dated", label=_("To"))
+
+    def named(self, events: Any, name: str, value: str) -> Any:
+        """The few actions that there are come from the index, one step each, which spares reading every event."""
+        names, actions = events.model.objects.order_by("action").values_list("action", flat=True), [""]
+        while following := names.filter(action__gt=actions[-1]).first():
+            actions.append(following)
+        return events.filter(action__in=[action for action in actions if value.lower() in action])
 
     def about(self, events: Any, name: str, value: str) -> Any:
         kind, number = re.split(r"\s*(?=\d|\Z)", plain_digits(value).lower(), maxsplit=1)[0], re.sub(r"\D", "", value)

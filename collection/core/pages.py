@@ -20,6 +20,7 @@ from collection.core.models import User
 from handwriting.text.reading import plain_digits
 
 ROWS = 50  # on a page of a list
+COUNTED = 10_000  # rows that are counted: beyond that, the count would be most of a page's time
 
 Row = TypeVar("Row", bound=Model)
 FormClass = Any  # a form's class, whose `base_fields` the stubs lack
@@ -56,11 +57,19 @@ def find(request: Request, model: type[Row], **lookup: Any) -> Row:
     return get_object_or_404(rows.visible_to(request.user), **lookup)
 
 
-def listed(request: Request, rows: QuerySet[Any], filterset: Any = None, per_page: int = ROWS) -> dict[str, Any]:
+def listed(
+    request: Request, rows: QuerySet[Any] | list[Any], filterset: Any = None, per_page: int = ROWS
+) -> dict[str, Any]:
     """The context for one page of a list."""
     filtered = filterset(request.GET, rows, request=request) if filterset else None
-    page = Paginator(filtered.qs if filtered else rows, per_page).get_page(request.GET.get("page"))
-    return {"rows": page, "filters": filtered and filtered.form}
+    asked = request.GET.get("page", "")[:6]
+    most = COUNTED + per_page * (int(asked) if asked.isdecimal() else 0)
+    page = Paginator((filtered.qs if filtered else rows)[:most], per_page).get_page(asked)
+    return {"rows": page, "total": counted(page.paginator.count, most), "filters": filtered and filtered.form}
+
+
+def counted(count: int, most: int = COUNTED) -> str:
+    return f"{count}{'+' * (count == most)}"
 
 
 def bound(request: HttpRequest, form: FormClass, **options: Any) -> Any:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 from django.http.response import HttpResponseBase
@@ -9,6 +10,7 @@ from rest_framework.response import Response
 
 from collection.core.access import Role, require
 from collection.core.endpoints import BINARY, Endpoint, Reason, Serializer, Switch, Visible
+from collection.core.errors import translated
 from collection.intake import services
 from collection.intake.candidates import candidates
 from collection.intake.forms import CORNERS, CaptureFilter
@@ -24,9 +26,14 @@ class UploadedFileSerializer(Serializer):
         model = UploadedFile
         fields = ["id", "upload", "name", "sha256", "state", "reason", "page_count"]
 
+    def to_representation(self, file: UploadedFile) -> dict[str, Any]:
+        """A page of uploads may hold ten thousand, and the general way takes ten times as long."""
+        plain = {name: getattr(file, name) for name in ("id", "name", "sha256", "state", "page_count")}
+        return plain | {"upload": file.upload_id, "reason": file.reason and translated(file.reason)}
+
 
 class UploadSerializer(Serializer):
-    files = UploadedFileSerializer(many=True)
+    files = UploadedFileSerializer(many=True, source="listed_files")
 
     class Meta:
         model = Upload
@@ -35,6 +42,7 @@ class UploadSerializer(Serializer):
 
 class ReceiptSerializer(UploadSerializer):
     busy = serializers.BooleanField()
+    files = UploadedFileSerializer(many=True)
 
     class Meta(UploadSerializer.Meta):
         fields = ["busy", *UploadSerializer.Meta.fields]  # first, so that the files are never older than it
@@ -48,8 +56,14 @@ class FilesSerializer(serializers.Serializer):
 class Uploads(Endpoint):
     queryset = Upload.objects.all()
 
-    def get_queryset(self) -> Any:
-        return super().get_queryset().prefetch_related(*["files"] * (self.action == "list"))
+    def paginate_queryset(self, queryset: Any) -> Any:
+        """With their files as plain tuples, which are many times quicker to make."""
+        uploads, files = super().paginate_queryset(queryset) or [], defaultdict(list)
+        for file in UploadedFile.objects.filter(upload__in=uploads).values_list(named=True):
+            files[file.upload_id].append(file)
+        for upload in uploads:
+            upload.listed_files = files[upload.pk]
+        return uploads
 
     def get_serializer_class(self) -> type[Serializer]:
         return UploadSerializer if self.action == "list" else ReceiptSerializer

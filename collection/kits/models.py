@@ -152,6 +152,7 @@ class Assignment(models.Model):
     class Meta:
         ordering = ["id"]
         verbose_name = _("assignment")
+        indexes = [models.Index(fields=["kit", "state", "kind", "scribe"])]  # for the totals on the home page
         constraints = [
             models.UniqueConstraint(
                 fields=["scribe", "prompt_page"],

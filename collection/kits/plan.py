@@ -1,10 +1,9 @@
 """A campaign's plan and conditions, and how far the assignments have come."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
 from django.db import transaction
-from django.db.models import BooleanField, Count, ExpressionWrapper, Q, Value
+from django.db.models import BooleanField, Count, ExpressionWrapper, OuterRef, Q, Subquery, Value
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -67,21 +66,27 @@ def mixer_of(campaign: Campaign) -> Mixer:
 
 def plan_table(campaign: Campaign) -> dict[str, dict[str, int]]:
     """What each partition has so far, in the terms of its quota."""
-    texts = PromptPage.objects.filter(document__campaign=campaign, document__kind=Kind.TEXT).order_by()
-    pages = Counter(dict(texts.values_list("document__partition").annotate(Count("pk"))))
+    texts, pages = campaign.documents.filter(kind=Kind.TEXT).order_by(), Counter[str]()
+    counted = PromptPage.objects.filter(document=OuterRef("pk")).order_by().values("document").annotate(n=Count("*"))
+    for partition, count in texts.values_list("partition", Subquery(counted.values("n"))):
+        pages[partition] += count or 0
     rows = Assignment.objects.filter(kit__campaign=campaign, kind=Kind.TEXT).exclude(state=AssignmentState.CANCELLED)
-    counts = {
-        "assigned": Count("pk"),
-        "accepted": Count("pk", filter=Q(state=AssignmentState.ACCEPTED)),
-        "scribes": Count("scribe", distinct=True),
-        "unexposed": Count("scribe", distinct=True, filter=Q(scribe__exposure=Exposure.UNEXPOSED)),
+    unexposed = set(Scribe.objects.filter(exposure=Exposure.UNEXPOSED).values_list("pk", flat=True))
+    by_writer = campaign.split_by == SplitBy.WRITER
+    table = {
+        name: {"pages": pages.total() if by_writer else pages[name], "assigned": 0, "accepted": 0, "scribes": 0}
+        | {"unexposed": 0}
+        for name in (["all"] if by_writer else Partition.values)
     }
-    if campaign.split_by == SplitBy.WRITER:
-        return {"all": {"pages": pages.total(), **rows.aggregate(**counts)}}
-    found: dict[str, Any] = {
-        row.pop("partition"): row for row in rows.order_by().values("partition").annotate(**counts)
-    }
-    return {name: {"pages": pages[name], **found.get(name, dict.fromkeys(counts, 0))} for name in Partition.values}
+    groups = rows.order_by().values_list(Value("all") if by_writer else "partition", "scribe")
+    for name, scribe, *counts in groups.annotate(
+        Count("kind"), done=Count("kind", filter=Q(state=AssignmentState.ACCEPTED))
+    ):
+        for key, count in zip(
+            ("assigned", "accepted", "scribes", "unexposed"), (*counts, 1, scribe in unexposed), strict=True
+        ):
+            table[name][key] += count
+    return table
 
 
 @transaction.atomic

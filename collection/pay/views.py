@@ -27,7 +27,7 @@ def pay(request: Request) -> HttpResponseBase:
     entries = Entry.objects.all().visible_to(request.user)
     owed = entries.balances("scribe", "scribe__subject_id", "scribe__site__name").exclude(owed=0)
     runs = PayRun.objects.visible_to(request.user).select_related("site", "author")[:20]
-    return render(request, "pay/pay.html", {"runs": runs, **listed(request, owed)})
+    return render(request, "pay/pay.html", {"runs": runs, **listed(request, list(owed))})
 
 
 @for_roles(Role.COORDINATOR, Role.SCRIBE)

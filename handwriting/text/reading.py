@@ -31,7 +31,10 @@ def decode_text(data: bytes, limit: int = MAX_BYTES) -> str:
 
     if len(data) > limit:
         raise InputError("The text is larger than %(limit)s MB. Split it into smaller files.", limit=limit // 10**6)
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    # The detector takes UTF-8 that is nearly all Latin for a code page, so it is asked only about what is not UTF-8.
+    match: object = data.decode("utf-8", "replace")
+    if "\ufffd" in str(match) or _BINARY.search(str(match)):
+        match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None or _BINARY.search(str(match)):
         raise InputError("This is not plain text in UTF-8, UTF-16 or Windows-1256. Save it as a UTF-8 text file.")
     return str(match).lstrip("\ufeff").rstrip("\x1a")

@@ -14,7 +14,7 @@ from handwriting.archives import is_clutter, is_zip, members, unzipping
 from handwriting.errors import InputError, Message
 from handwriting.markup import Element, local_name, parse_xml
 from handwriting.text.prompts import SourceSentence, split_sentences
-from handwriting.text.reading import clean_text, decode_text, read_text
+from handwriting.text.reading import clean_text, decode_text, plain_digits, read_text
 from handwriting.text.tables import Row, column_named, read_spreadsheet
 
 MAX_BYTES = 60_000_000  # in all: about 250,000 sentences of Arabic
@@ -127,7 +127,7 @@ def _grouped(name: str, rows: Iterable[Row], *, split: bool = True) -> list[Sour
         if not (text := clean_text(row["text"]).strip()):
             continue
         details = {key: value for key in DETAILS if (value := clean_text(row.get(key, "")).strip())}
-        named = row.get("document") or row.get("title")
+        named = plain_digits(row.get("document", "")) or row.get("title")
         title = clean_text(row.get("title") or named or PurePosixPath(name).name)
         source = sources.setdefault((named,) if named else ("", *details.values()), Source(title, [], details))
         if split and not row.get("translation"):

@@ -15,6 +15,7 @@ HEADER_WITHIN = 20  # rows from the top
 MOST_ROWS = 500_000
 MOST_COLUMNS = 200
 MOST_UNPACKED = 300_000_000  # bytes of XML in a workbook
+_FOOT = regex.compile(r"```|(?:total|sum|المجموع|الإجمالي)[\d\W]*", regex.IGNORECASE)
 
 Row = tuple[int, dict[str, str]]  # its number in the file, and its cells by column
 Headings = Mapping[str, Sequence[str]]  # for each column, the other headings that it may have
@@ -67,11 +68,13 @@ def _columns(cells: Sequence[str], required: Sequence[str], headings: Headings) 
 
 
 def _named(rows: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int], header: Sequence[str]) -> list[Row]:
-    """A header that is repeated, as at the top of each printed page, is no row."""
+    """A header that is repeated, as at the top of each printed page, is no row. Nor is a sum or a fence at the end."""
+    filled = [(number, cells) for number, cells in rows if "".join(cells).strip() and cells != header]
+    if filled and _FOOT.fullmatch(" ".join(filled[-1][1]).strip()):
+        filled.pop()
     return [
         (number, {name: cells[index].strip() if index < len(cells) else "" for name, index in columns.items()})
-        for number, cells in rows
-        if "".join(cells).strip() and cells != header
+        for number, cells in filled
     ]
 
 

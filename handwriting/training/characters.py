@@ -56,7 +56,10 @@ def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
 
 
 def _shaken(pictures: Tensor) -> Tensor:
-    moves = torch.eye(2, 3) + torch.randn(len(pictures), 2, 3) * torch.tensor([[0.09, 0.11, 0.05], [0.09, 0.09, 0.05]])
+    """Stretched, slanted and moved, and with a thicker or a thinner pen."""
+    pen = 0.35 * torch.randn(len(pictures), 1, 1, 1)
+    pictures = torch.lerp(pictures, pen.sign() * functional.max_pool2d(pen.sign() * pictures, 3, 1, 1), pen.abs())
+    moves = torch.eye(2, 3) + torch.randn(len(pictures), 2, 3) * torch.tensor([[0.1, 0.16, 0.05], [0.12, 0.1, 0.05]])
     return functional.grid_sample(
         pictures, functional.affine_grid(moves, list(pictures.shape), False), align_corners=False
     )

@@ -117,6 +117,8 @@ function renderText(page) {
   });
   byId("text").dir = page.direction;
   byId("text").replaceChildren(...rows);
+  const lit = byId("text").querySelector(".lit");
+  if (lit) byId("text").scrollTop = lit.offsetTop - byId("text").offsetTop - byId("text").clientHeight / 2;
 }
 
 function renderMarks({ word, line } = selection()) {
@@ -221,6 +223,8 @@ for (const kind of ["keydown", "pointerdown"]) {
 addEventListener("resize", render);
 
 if (!selected) selected = textWords(draft.page).find(doubtful)?.id ?? "";
+const written = linesOf(draft.page).flatMap((line) => line.outline);
+if (written.length) pageView.frame(boxOf(written));
 draft.send();
 byId("line-view").focus({ preventScroll: true });
 if (root.dataset.medium === "ink") {

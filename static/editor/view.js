@@ -28,6 +28,11 @@ export class View {
     this.show([0, 0, ...this.size]);
   }
 
+  frame({ left, top, width, height }) {
+    const margin = this.size[0] / 20;
+    this.show([left - margin, top - margin, width + 2 * margin, height + 2 * margin]);
+  }
+
   zoom(factor, [x, y]) {
     const [left, top, width, height] = this.box;
     if (width / factor < this.size[0] / 40 || width / factor > 3 * this.size[0]) return;

@@ -14,6 +14,7 @@ from annotation.truth.models import Draft
 from collection.campaigns.models import Campaign, Form, Kind, PromptPage
 from collection.core.access import Role
 from collection.core.models import Job, JobState, Site, User
+from collection.core.pages import COUNTED, counted
 from collection.intake.models import Capture, CaptureState, Upload
 from collection.kits.models import Assignment, AssignmentState, Kit
 from collection.pay.models import Entry
@@ -26,6 +27,10 @@ class Item:
     count: int
     label: str
     url: str
+
+    @property
+    def shown(self) -> str:
+        return counted(self.count)
 
 
 @dataclass
@@ -50,7 +55,7 @@ def attention(user: User) -> list[Item]:
         (needing(own(Scribe), "duplicate"), _("Likely duplicates"), "scribes", {"only": "duplicate"}),
         (needing(own(Scribe), "consent"), _("Scribes without consent"), "scribes", {"only": "consent"}),
         (
-            needing(own(Scribe), "screening")[: None if screens else 0],
+            needing(own(Scribe), "screening") if screens else Scribe.objects.none(),
             _("Scribes to screen"),
             "scribes",
             {"only": "screening"},
@@ -58,7 +63,7 @@ def attention(user: User) -> list[Item]:
         (own(Entry).balances("scribe").filter(owed__gt=0), _("Scribes to pay"), "pay", {}),
     ]
     items = [
-        Item(count, label, reverse(name, query=query)) for rows, label, name, query in found if (count := rows.count())
+        Item(count, label, reverse(name, query=query)) for rows, label, name, query in found if (count := _count(rows))
     ]
     return items + (unfinished(user) if user.manages else [])
 
@@ -74,7 +79,11 @@ def unfinished(user: User) -> list[Item]:
             "drafts",
         ),
     ]
-    return [Item(count, label, reverse(name)) for rows, label, name in found if (count := rows.count())]
+    return [Item(count, label, reverse(name)) for rows, label, name in found if (count := _count(rows))]
+
+
+def _count(rows: Any) -> int:
+    return int(rows.order_by()[:COUNTED].count())
 
 
 def first_steps(user: User) -> list[Step]:

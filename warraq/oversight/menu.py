@@ -31,4 +31,5 @@ _LINKS = [  # for these roles, and for managers
 def menu(request: HttpRequest) -> dict[str, Any]:
     role = getattr(getattr(request, "user", None), "role", None)
     links = [(reverse(name), label) for name, label, roles in _LINKS if role in (Role.MANAGER, *roles)]
-    return {"menu": [(url, label, request.path.startswith(url)) for url, label in links]}
+    path = reverse("triage_queue") if request.path.endswith("/triage/") else request.path
+    return {"menu": [(url, label, path.startswith(url)) for url, label in links]}

@@ -70,16 +70,17 @@ def progress_of(user: User, campaign: Campaign, site: Site | None = None) -> Pro
     left = max((planned or now.assigned) - now.accepted, 0)
     finish = today + timedelta(math.ceil(min(left / pace, FURTHEST))) if pace and left else None
     deadline = campaign.deadline
-    scribes = list(
-        rows.values_list("scribe").annotate(Count("pk"), done=Count("pk", filter=Q(state=AssignmentState.ACCEPTED)))
-    )
-    identities = Identity.objects.select_related("scribe__site").filter(scribe__in=[row[0] for row in scribes])
+    accepted_count = Count("pk", filter=Q(state=AssignmentState.ACCEPTED))
+    cells = list(rows.values_list("scribe", "implement", "paper", "speed").annotate(Count("pk"), done=accepted_count))
+    identities = Identity.objects.select_related("scribe__site").filter(scribe__in={row[0] for row in cells})
     people = {identity.scribe_id: identity for identity in identities}
     sites: dict[str, Counter[str]] = {}
-    for scribe, assigned, accepted in scribes:
-        sites.setdefault(people[scribe].scribe.site.name, Counter()).update(
-            scribes=1, assigned=assigned, accepted=accepted
-        )
+    conditions = Counter[str]()
+    for identity in people.values():
+        sites.setdefault(identity.scribe.site.name, Counter()).update(scribes=1)
+    for scribe, *cell, assigned, accepted in cells:
+        sites[people[scribe].scribe.site.name].update(assigned=assigned, accepted=accepted)
+        conditions.update(dict.fromkeys(cell, accepted if now.accepted else assigned))
     return Progress(
         planned,
         now.assigned,
@@ -90,7 +91,7 @@ def progress_of(user: User, campaign: Campaign, site: Site | None = None) -> Pro
         bool(finish and deadline and finish > deadline),
         left / (deadline - today).days if left and deadline and deadline > today else None,
         days,
-        _conditions(campaign, rows.filter(state=AssignmentState.ACCEPTED) if now.accepted else rows),
+        _conditions(campaign, conditions),
         _traits(campaign, [traits_of(identity) for identity in people.values()]),
         [{"site": name, **counts} for name, counts in sorted(sites.items())],
     )
@@ -128,10 +129,7 @@ def _days(rows: Any) -> list[Day]:
     return days if total else []
 
 
-def _conditions(campaign: Campaign, rows: Any) -> list[Share]:
-    counts: Counter[str] = Counter()
-    for *cell, count in rows.values_list("implement", "paper", "speed").annotate(Count("pk")):
-        counts.update(dict.fromkeys(cell, count))
+def _conditions(campaign: Campaign, counts: Counter[str]) -> list[Share]:
     labels = dict(Implement.choices + Paper.choices + Speed.choices)
     return [
         Share(group, str(labels[value]), 300 * counts[value] / max(counts.total(), 1), target)

@@ -100,7 +100,7 @@ def _sent_back(user: User) -> Any:
 def _totals(user: User) -> list[dict[str, Any]]:
     rows = Assignment.objects.visible_to(user).exclude(state=AssignmentState.CANCELLED).exclude(kind__in=UNRELEASED)
     counts: dict[int, dict[str, int]] = {}
-    for campaign, state, number in rows.order_by().values_list("kit__campaign", "state").annotate(Count("pk")):
+    for campaign, state, number in rows.order_by().values_list("kit__campaign", "state").annotate(Count("kind")):
         counts.setdefault(campaign, {})[state] = number
     return [
         {"campaign": campaign, "total": sum(counts.get(campaign.pk, {}).values()), **counts.get(campaign.pk, {})}

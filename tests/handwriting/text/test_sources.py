@@ -136,3 +136,9 @@ def test_on_real_news_a_choice_needs_under_45_percent_of_the_words_of_a_random_o
     assert {s for w in paragraph.split() for s in word_shapes(w)} >= arabic_shapes() & {
         s for w in " ".join(rows).split() if w.isalpha() and len(w) < 12 for s in word_shapes(w)
     } - {"ؤ:isolated"}
+
+
+def test_a_sum_under_a_table_is_no_text_and_a_documents_id_may_be_in_any_digits():
+    table = "text,doc\nFirst one.,1\nSecond one.,١\nTotal,2\n"
+    (source,), problems = read_sources([Named("a.csv", table.encode())], "en")
+    assert not problems and [own.text.strip() for own in source.sentences] == ["First one.", "Second one."]
