@@ -16,6 +16,7 @@ ORDER = 5  # characters in an n-gram
 DISCOUNT = 0.8
 WEIGHT, BONUS = 0.45, 2.4  # the power of the language model's chance, and what makes up for that for each character
 UNKNOWN = 0.01  # the odds of a word that is not in the lexicon
+_UNSEEN, _DEAD = -2, -1  # the states of a character that the network never learned, and of no character at all
 
 
 class Lexicon:
@@ -39,24 +40,21 @@ class Lexicon:
 
     def scores(self, chances: Floats, characters: str) -> NDArray[np.float64]:
         """The logarithm of each word's chance of being all that is written."""
-        if characters not in self._states:
+        if characters not in self._states:  # all the words' states in one row, with a dead one after each word
             classes = {character: index for index, character in enumerate(characters, 1)}
-            states = np.zeros((len(self.words), 2 * max(map(len, self.words)) + 1), np.intp)
-            for row, word in zip(states, self.words, strict=True):
-                row[1 : 2 * len(word) : 2] = [classes.get(character, -1) for character in word]
-            self._states[characters] = states
-        states, ends = self._states[characters], 2 * np.array(list(map(len, self.words)))
-        skips = (states[:, 2:] != states[:, :-2]) & (states[:, 2:] != 0)
-        forward = np.zeros(states.shape)
-        forward[:, 0] = 1
-        for frame in np.pad(chances, ((0, 0), (0, 1))) + 1e-5:
+            letters = ([state for own in word for state in (classes.get(own, _UNSEEN), 0)] for word in self.words)
+            self._states[characters] = np.array([state for own in letters for state in (0, *own, _DEAD)])
+        states = self._states[characters]
+        ends = np.flatnonzero(states == _DEAD)
+        skips = (states[2:] != states[:-2]) & (states[2:] != 0) & (states[:-2] != _DEAD)
+        forward = np.zeros(len(states))
+        forward[np.append(0, ends[:-1] + 1)] = 1
+        for frame in np.pad(np.pad(chances, ((0, 0), (0, 1))) + 1e-5, ((0, 0), (0, 1))):
             before, forward = forward, forward.copy()
-            forward[:, 1:] += before[:, :-1]
-            forward[:, 2:] += before[:, :-2] * skips
-            forward *= frame[states]
-            forward /= forward.max()
-        rows = np.arange(len(states))
-        return np.asarray(np.log(forward[rows, ends] + forward[rows, ends - 1] + 1e-300))
+            forward[1:] += before[:-1]
+            forward[2:] += before[:-2] * skips
+            forward *= (frame / forward.max())[states]
+        return np.asarray(np.log(forward[ends - 1] + forward[ends - 2] + 1e-300))
 
 
 class Ngrams:

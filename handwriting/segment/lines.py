@@ -22,7 +22,8 @@ PULL = 1.0  # what a claim's logarithm loses for each square letter height from 
 ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
 VOICES = (0.5, 0.8)  # the powers of the page network's odds and of the tangle network's, which see much the same
 SUREST = 9.0  # the most that is believed of the logarithm of the tangle network's odds
-PLAIN = 0.7  # a pixel is plainly a line's if its chance is higher
+TANGLED = 0.25  # the crowding above which the tangle network does more good than harm
+PLAIN = (0.78, 0.7)  # a pixel is plainly a line's if its chance is higher: without that network, and with it
 CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
 # In letter heights:
 TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
@@ -50,7 +51,7 @@ def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
-    if ink.crowded and len(courses) > 1 and not strokes:
+    if ink.crowding > TANGLED and len(courses) > 1 and not strokes:
         owners, judged = _owners(ink, pixels, courses, slope, strokes=False, closely=True)
     lines = []
     for index, course in enumerate(courses):
@@ -83,7 +84,7 @@ def _owners(
     if strokes:  # a pen makes no dirt
         shares = np.pad(by_writing_order(shares[:, :-1], pixels, pieces, BETWEEN_LINES), ((0, 0), (0, 1)))
     best, top = candidates[chances.argmax(axis=0), np.arange(len(piece))], chances.max(axis=0)
-    plain = np.bincount(piece * count + best, (top > PLAIN) * sizes, size).reshape(-1, count) >= CUT
+    plain = np.bincount(piece * count + best, (top > PLAIN[closely]) * sizes, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
     owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])

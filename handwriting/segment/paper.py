@@ -26,7 +26,8 @@ FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its
 BLACK = 32  # of 255: a picture that is nowhere lighter shows only a sensor's noise
 INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and what is darker always is
 WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
-CROWDED = (2.0, 0.15)  # lines are nearer than these letter heights, along more than this share of their length
+CLOSE = 2.0  # letter heights between two lines
+CROWDED = 0.15  # a page's crowding
 RIM = 5  # working pixels: a piece that keeps this close to the picture's side is the scanner's edge
 LETTER = 0.04  # square letter heights of ink in the smallest letter
 STRAYING = (0.9, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
@@ -37,7 +38,7 @@ class Ink:
     pixels: Pixels  # of handwriting, at the working size
     maps: Floats
     scale: tuple[float, float]  # the scan's pixels to a working pixel, across and down
-    crowded: bool
+    crowding: float  # the share of the lines' length along which they are CLOSE
 
 
 def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: float | None = None) -> Ink:
@@ -60,16 +61,15 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
         if last or abs(error) < SIZE_TOLERANCE or (error < 0 and height == smallest):
             break
         height = max(height * np.exp(error), smallest)
-    if crowded := _crowded(
-        found
-    ):  # a second look, with the picture moved against the network's grid, evens out its whims
+    # A second look, with the picture moved against the network's grid, evens out its whims.
+    if (crowding := _crowding(found)) > CROWDED:
         moved = page_maps(np.pad(picture, ((maps.CELL, maps.GRID), (2 * maps.CELL, maps.GRID))))
         found = (found + moved[:, 1 : 1 + found.shape[1], 2 : 2 + found.shape[2]]) / np.float32(2)
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
     writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
     mask = _strokes(dark, pen) & writing[: dark.shape[0], : dark.shape[1]]
-    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowded)
+    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowding)
 
 
 def line_ink(grey: Grey) -> LineInk | None:
@@ -78,11 +78,11 @@ def line_ink(grey: Grey) -> LineInk | None:
     return LineInk(pixels) if pixels else None
 
 
-def _crowded(found: Floats) -> bool:
+def _crowding(found: Floats) -> float:
     centres = found[maps.CENTRE] > -1
     columns, rows = np.nonzero((centres[1:] & ~centres[:-1]).T)
-    close = (np.diff(columns) == 0) & (np.diff(rows) * maps.CELL < CROWDED[0] * maps.LETTER_HEIGHT)
-    return bool(close.sum() > CROWDED[1] * len(close))
+    close = (np.diff(columns) == 0) & (np.diff(rows) * maps.CELL < CLOSE * maps.LETTER_HEIGHT)
+    return float(close.sum() / max(len(close), 1))
 
 
 def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:

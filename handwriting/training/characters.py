@@ -17,7 +17,8 @@ from handwriting.training.networks import Layer
 
 ATOMS = 400
 BATCH = 64
-EPOCHS = 25
+EPOCHS = 40
+VIEWS = 8  # shaken copies of a test picture that vote beside it
 
 Labels = NDArray[np.intp]
 
@@ -44,8 +45,8 @@ def _svm(train: Floats, labels: Labels, test: Floats) -> Labels:
 
 def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
     layers = [
-        Layer(1, 24, (5, 5), (2, 2)),
-        Layer(24, 32),
+        Layer(1, 32, (5, 5), (2, 2)),
+        Layer(32, 32),
         nn.MaxPool2d(2),
         Layer(32, 64),
         Layer(64, 64),
@@ -56,13 +57,13 @@ def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
 
 
 def _shaken(pictures: Tensor) -> Tensor:
-    """Stretched, slanted and moved, and with a thicker or a thinner pen."""
+    """Stretched, slanted, moved and bent, and with a thicker or a thinner pen."""
     pen = 0.35 * torch.randn(len(pictures), 1, 1, 1)
     pictures = torch.lerp(pictures, pen.sign() * functional.max_pool2d(pen.sign() * pictures, 3, 1, 1), pen.abs())
     moves = torch.eye(2, 3) + torch.randn(len(pictures), 2, 3) * torch.tensor([[0.1, 0.16, 0.05], [0.12, 0.1, 0.05]])
-    return functional.grid_sample(
-        pictures, functional.affine_grid(moves, list(pictures.shape), False), align_corners=False
-    )
+    bends = functional.interpolate(0.06 * torch.randn(len(pictures), 2, 4, 4), (SIDE, SIDE), mode="bicubic")
+    grid = functional.affine_grid(moves, list(pictures.shape), False) + bends.permute(0, 2, 3, 1)
+    return functional.grid_sample(pictures, grid, align_corners=False)
 
 
 def _fitted(
@@ -75,8 +76,13 @@ def _fitted(
         return functional.cross_entropy(network(vary(inputs[batch])), wanted[batch], label_smoothing=0.05)
 
     descend(network, loss, max(EPOCHS * len(train) // BATCH, 100), rate)
+    network.eval()
+
+    def votes(part: Tensor) -> Tensor:
+        return torch.stack([network(view).softmax(1) for view in (part, *(vary(part) for _ in range(VIEWS)))]).sum(0)
+
     with torch.no_grad():
-        return np.concatenate([network.eval()(part).argmax(1).numpy() for part in torch.from_numpy(test).split(500)])
+        return np.concatenate([votes(part).argmax(1).numpy() for part in torch.from_numpy(test).split(500)])
 
 
 _CLASSIFIERS = {"features and softmax": _softmax, "SVM": _svm, "network": _network}

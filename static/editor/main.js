@@ -14,7 +14,7 @@ const given = JSON.parse(byId("state").textContent);
 const [pageView, lineView] = ["page-view", "line-view"].map((id) => new View(byId(id), root.dataset.image, given.page.frame));
 const strokes = new Map();
 const clock = { seconds: 0, last: performance.now() };
-let [selected, place, trouble, drawn] = [location.hash.slice(1), [0, 0], "", []];
+let [selected, place, trouble, drawn, listed] = [location.hash.slice(1), [0, 0], "", [], null];
 
 const draft = new Draft(given, root.dataset.api, `warraq-draft-${root.dataset.user}-${root.dataset.api}`, {
   changed: () => render(),
@@ -91,9 +91,9 @@ function render() {
     drawn = now;
     drawPage(pageView, page, shown);
     drawLine(lineView, line, shown);
-    renderText(page);
+    if (page.prompt !== listed) renderPrompt(page);
+    markPrompt(page);
     if (document.activeElement !== byId("written")) byId("written").value = word ? textOf(word) : (tokens.get(id) ?? "");
-    byId("token").replaceChildren(new Option("–", ""), ...[...tokens].map(([token, text]) => new Option(text, token)));
     byId("token").value = word?.token ?? "";
     byId("same-word").href = `${root.dataset.gallery}&word=${encodeURIComponent(word ? textOf(word) : "")}`;
     byId("same-line").href = `${root.dataset.gallery}&prompt_page=${root.dataset.promptPage}&row=${line?.prompt_line ?? 0}`;
@@ -103,22 +103,30 @@ function render() {
   renderMarks({ word, line });
 }
 
-function renderText(page) {
-  const words = new Map(textWords(page).map((word) => [word.token, word]));
+function renderPrompt(page) {
   const rows = (page.prompt?.lines ?? []).map((tokens) => {
     const row = document.createElement("li");
     for (const { id, text } of tokens) {
-      const [word, span] = [words.get(id), row.appendChild(document.createElement("span"))];
-      span.className = `${!word ? "missing" : doubtful(word) ? "doubtful" : statusOf(word)}${[id, word?.id].includes(selected) ? " lit" : ""}`;
+      const span = row.appendChild(document.createElement("span"));
       [span.textContent, span.dataset.token] = [text, id];
       row.append(" ");
     }
     return row;
   });
+  listed = page.prompt;
   byId("text").dir = page.direction;
   byId("text").replaceChildren(...rows);
-  const lit = byId("text").querySelector(".lit");
-  if (lit) byId("text").scrollTop = lit.offsetTop - byId("text").offsetTop - byId("text").clientHeight / 2;
+  byId("token").replaceChildren(new Option("–", ""), ...tokensOf(page).map(({ id, text }) => new Option(text, id)));
+}
+
+function markPrompt(page) {
+  const [text, words] = [byId("text"), new Map(textWords(page).map((word) => [word.token, word]))];
+  for (const span of text.querySelectorAll("span")) {
+    const word = words.get(span.dataset.token);
+    const lit = [span.dataset.token, word?.id].includes(selected);
+    if (lit && !span.matches(".lit")) text.scrollTop = span.offsetTop - text.offsetTop - text.clientHeight / 2;
+    span.className = `${!word ? "missing" : doubtful(word) ? "doubtful" : statusOf(word)}${lit ? " lit" : ""}`;
+  }
 }
 
 function renderMarks({ word, line } = selection()) {

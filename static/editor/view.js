@@ -66,17 +66,19 @@ function classOf(word, place, { selected, doubtful }) {
   return `word colour${place % TINTS} ${statusOf(word)}${doubtful(word) ? " doubtful" : ""}${word.id === selected ? " selected" : ""}`;
 }
 
+// Only what has changed is drawn again. An outline that has not changed is the very same array.
 export function drawPage(view, page, shown) {
-  view.shapes.replaceChildren();
-  for (const region of page.regions ?? []) {
-    if (region.outline) svg(view.shapes, "polygon", { class: "region", points: region.outline.join(" ") });
-  }
-  for (const line of linesOf(page)) {
-    if (line.id === shown.line?.id) svg(view.shapes, "polygon", { class: "line", points: line.outline.join(" ") });
-    line.words.forEach((word, place) => {
-      svg(view.shapes, "polygon", { class: classOf(word, place, shown), points: word.outline.join(" "), "data-word": word.id });
-    });
-  }
+  const before = view.drawn ?? new Map();
+  view.drawn = new Map();
+  const draw = (outline, name, word = "") => {
+    const polygon = before.get(outline) ?? svg(view.shapes, "polygon", { points: outline.join(" "), ...(word && { "data-word": word }) });
+    if (polygon.getAttribute("class") !== name) polygon.setAttribute("class", name);
+    view.drawn.set(outline, polygon);
+  };
+  for (const region of page.regions ?? []) if (region.outline) draw(region.outline, "region");
+  if (shown.line) draw(shown.line.outline, "line");
+  for (const line of linesOf(page)) line.words.forEach((word, place) => draw(word.outline, classOf(word, place, shown), word.id));
+  for (const [outline, polygon] of before) if (!view.drawn.has(outline)) polygon.remove();
 }
 
 export function drawLine(view, line, shown) {
