@@ -26,6 +26,7 @@ from handwriting.recognise.scoring import Pair, score
 from handwriting.segment.paper import find_ink
 from handwriting.segment.strips import LineInk
 from handwriting.text.reading import read_text
+from handwriting.text.sources import Named, read_sources
 from handwriting.text.tables import read_table
 from warraq.cli import main as warraq
 
@@ -89,7 +90,9 @@ def lines(model: Path) -> None:
         )
     words = [(bare_word(text), ink) for kind, text, ink in found if kind == "words" and any(map(str.isalpha, text))]
     own = [along_line(text, "rtl") for text, _ in words]
-    others = [*(word for word, _ in vocabulary.most_common()), *filter(None, map(bare_word, " ".join(news).split()))]
+    memories = read_sources([Named(path.name, path.read_bytes()) for path in (CORPUS / "text").glob("*.tmx")], "ar")[0]
+    more = " ".join(news + [sentence.text for source in memories for sentence in source.sentences]).split()
+    others = [*(word for word, _ in vocabulary.most_common()), *filter(None, map(bare_word, more))]
     for size, tested in ((2000, words), (5000, words[::3]), (20_000, words[::8])):
         lexicon = Lexicon(list(dict.fromkeys(own + others))[:size])  # the tested words, and the commonest others
         right = sum(reader.read_word(ink, lexicon) == text for text, ink in tested)

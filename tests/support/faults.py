@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from functools import partial
+from pathlib import Path
 
 import httpx
 
@@ -28,11 +29,20 @@ def persistently(request):
     return eventually(answered, 300)
 
 
-def flow(folder, pages, *, celery, pause=3.0):
-    """What is found afterwards, and how many faults there were."""
+def fill_disk(folder, seconds=8):
+    with suppress(OSError), (filler := Path(folder, "filler")).open("wb", buffering=0) as file:
+        while True:
+            file.write(bytes(1 << 20))
+    time.sleep(seconds)
+    filler.unlink()
+
+
+def flow(folder, pages, *, celery, pause=3.0, own_disk=False):
+    """What is found afterwards, and how many faults there were. With `own_disk`, the folder's is filled too."""
     with ExitStack() as stack:
         env, port, faults = environment(folder), free_port(), []
         healthy = partial(httpx.get, f"http://127.0.0.1:{port}/healthz", trust_env=False)
+        faults += [partial(fill_disk, folder)] * own_disk
         if celery:
             (env["DATABASE_URL"], database), (env["REDIS_URL"], broker) = map(
                 stack.enter_context, (servers.postgres(), servers.redis())
