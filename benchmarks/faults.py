@@ -11,7 +11,9 @@ from tests.support.faults import flow
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pages", type=int, default=500)
-    parser.add_argument("--disk", metavar="FOLDER", help="a small file system of its own, which is filled again and again")
+    parser.add_argument(
+        "--disk", metavar="FOLDER", help="a small file system of its own, which is filled again and again"
+    )
     args = parser.parse_args()
     for name, celery in (("PostgreSQL, Redis and Celery", True), ("One command, on SQLite", False)):
         with tempfile.TemporaryDirectory(dir=args.disk) as folder:

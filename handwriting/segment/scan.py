@@ -11,6 +11,7 @@ from handwriting.segment import maps
 from handwriting.segment.align import ReadLine, align
 from handwriting.segment.assemble import assemble, new_words
 from handwriting.segment.lines import find_lines
+from handwriting.segment.margins import clear_margins
 from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
 from handwriting.segment.outlines import Outliner
@@ -48,6 +49,7 @@ def segment_found(ink: Ink, shape: tuple[int, ...], prompt: Prompt | None, frame
     reading = align([line.ink for line in found], prompt, model)
     reread(reading.lines, model)
     settle_marks(reading.lines)
+    clear_margins(found, reading.lines)
     pixels = [Pixels.joined([word.ink for word in line.words]) for line in reading.lines]
     outliner = Outliner(pixels, (ink.scale[0] * frame.width / width, ink.scale[1] * frame.height / height), frame)
     lines = [

@@ -121,3 +121,19 @@ def test_a_page_with_nothing_on_it_is_blank(shape, shade):
 def test_a_whole_book_as_a_prompt_is_refused():
     with pytest.raises(InputError, match="more than 2000 words"):
         segment_scan(simulated(ARABIC)[0], prompt_from_text(ARABIC * 100))
+
+
+def test_a_number_in_the_margin_is_no_part_of_the_line_that_it_is_level_with():
+    grey, truth = simulated(ARABIC)
+    (ys, xs), edge = np.nonzero(truth == 8), np.nonzero(truth)[1].min()
+    word = grey[ys.min() : ys.max(), xs.min() : xs.max()].copy()
+    grey[ys.min() : ys.max(), edge - 170 - word.shape[1] : edge - 170] = word
+    page = segment_scan(grey, prompt := prompt_from_text(ARABIC))
+    assert [word.token for word in page.words] == [token.id for token in prompt.tokens]
+    assert min(x for line in page.lines for x, _ in line.outline) > edge - 30
+    assert [len(region.lines) for region in page.regions if region.kind == "stray"] == [1]
+
+
+def test_a_line_that_runs_on_into_the_margin_keeps_its_added_words():
+    grey, _ = simulated(ARABIC.replace("والبحار.", "والبحار. مزارع وحقول بعيدة"))
+    assert [region.kind for region in segment_scan(grey, prompt_from_text(ARABIC)).regions] == ["text"]
