@@ -3,6 +3,7 @@
 Page N of a file of several pages is called STEM-N, and its text is in STEM-N.txt or else in STEM.txt.
 """
 
+import multiprocessing
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -11,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
+import cv2
 from tqdm import tqdm
 
 from handwriting.segment.files import Task, find_tasks, run_task
@@ -45,14 +47,19 @@ def run(args: Namespace) -> int:
 def _results(tasks: list[Task]) -> Iterator[tuple[str, bool]]:
     """On every core. A page that kills its process is tried again by itself, and if it does so again, fails alone."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cv2.setNumThreads(1)  # a forked process would wait for ever to stop threads that it did not inherit
     waiting, alone = list(tasks), False
     while waiting:
         batch = waiting[:1] if alone else list(waiting)
-        pool = ProcessPoolExecutor(min(cores, len(batch)))
+        # A pool of Python 3.11 can hang if it breaks while tasks are being submitted, or cancelled by its `map`.
+        submitted = multiprocessing.Event()
+        pool = ProcessPoolExecutor(min(cores, len(batch)), initializer=submitted.wait)
         try:
-            for result in pool.map(run_task, batch):
+            futures = [pool.submit(run_task, task) for task in batch]
+            submitted.set()
+            for future in futures:
+                yield future.result()
                 waiting.pop(0)
-                yield result
             alone = False
         except BrokenProcessPool:
             if alone:
