@@ -14,6 +14,7 @@ from annotation.review.models import Legibility, Review, Spot
 from annotation.truth.api import EditedCaptures
 from collection.core.access import QC, Role, require
 from collection.core.endpoints import Acting, Endpoint, Serializer, Switch, Visible
+from collection.core.filters import IdFilter
 from collection.core.posted import serializer_of
 from collection.intake.models import Capture
 
@@ -49,7 +50,7 @@ class AcceptAllSerializer(serializers.Serializer):
 
 
 class ReviewFilter(django_filters.FilterSet):
-    capture = django_filters.NumberFilter("capture_id")
+    capture = IdFilter("capture_id")
 
 
 class Reviews(Endpoint):

@@ -15,6 +15,7 @@ from annotation.truth.models import Adaptation, Version
 from annotation.truth.views import strokes_of, version_file
 from collection.core.access import QC, require
 from collection.core.endpoints import BINARY, Endpoint, Reason, Serializer
+from collection.core.filters import IdFilter
 from collection.core.posted import posted
 from collection.intake.api import CaptureEndpoint, CaptureSerializer
 from handwriting.editing.changes import differences
@@ -50,7 +51,7 @@ class WholeVersionSerializer(VersionSerializer):
 
 
 class VersionFilter(django_filters.FilterSet):
-    capture = django_filters.NumberFilter("capture_id")
+    capture = IdFilter("capture_id")
 
 
 class VersionEndpoint(Endpoint):

@@ -5,7 +5,8 @@ from datetime import date, datetime, time
 from typing import Any
 
 import django_filters
-from django.db.models import Model
+from django.db.models import BigIntegerField, Model
+from django.forms import IntegerField
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -21,6 +22,15 @@ def visible_choice(model: type[Model], **options: Any) -> django_filters.ModelCh
         return rows.visible_to(request.user) if request and request.user.is_authenticated else rows.none()
 
     return django_filters.ModelChoiceFilter(queryset=choices, label=model._meta.verbose_name, **options)
+
+
+class IdFilter(django_filters.NumberFilter):
+    """A row's id, where there are too many rows for a choice."""
+
+    field_class = IntegerField
+
+    def __init__(self, field_name: str) -> None:
+        super().__init__(field_name, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
 
 
 class JobFilter(django_filters.FilterSet):

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from collection.core.access import Role, require
 from collection.core.endpoints import Endpoint, Serializer, Visible
+from collection.core.filters import IdFilter
 from collection.core.models import Site
 from collection.core.posted import posted
 from collection.scribes import actions, consent, services
@@ -94,11 +95,11 @@ class ScribeEndpoint(Endpoint):
 
 
 class ByCampaign(django_filters.FilterSet):
-    campaign = django_filters.NumberFilter("campaign_id")
+    campaign = IdFilter("campaign_id")
 
 
 class ByScribe(django_filters.FilterSet):
-    scribe = django_filters.NumberFilter("scribe_id")
+    scribe = IdFilter("scribe_id")
 
 
 class ConsentFormSerializer(Serializer):

@@ -196,3 +196,16 @@ def test_a_manager_can_open_every_page_whatever_is_in_its_query(busy, client, la
         status = client.get(address, headers={"Accept-Language": language}, follow=True).status_code
         assert status in (200, 405) or address.endswith(("/strokes/", "/samples/")) or "/transfers/" in address, address
         assert client.get(address, awkward).status_code < 500, address
+
+
+@pytest.mark.parametrize("value", ["-1e136", "1.5", "9" * 30])
+def test_a_filter_refuses_what_is_no_id(world, value):
+    manager = world.rest(world.manager)
+    for query in ("versions/?capture", "reviews/?capture", "questions/?campaign", "consents/?scribe"):
+        assert list(manager.get(f"/api/v1/{query}={value}").json()["fields"]) == [query.split("?")[1]]
+
+
+def test_only_transfers_answer_to_options(world):
+    manager = world.rest(world.manager)
+    assert manager.options("/api/v1/samples/retag/").status_code == 405
+    assert "Tus-Version" in manager.options("/api/v1/transfers/")
