@@ -46,14 +46,14 @@ class Site:
         """Once they have started. `peak` is then the most memory that one has held."""
         done = threading.Event()
 
-        def watch() -> None:
+        def watch(children: list[psutil.Process]) -> None:
             while not done.wait(0.2):
-                self.peak = max([self.peak, *(own.memory_info().rss for own in parent.children())])
+                self.peak = max([self.peak, *(own.memory_info().rss for own in children)])
 
         with running([*WARRAQ, "worker", "--concurrency", count]) as process:
             parent = psutil.Process(process.pid)
             eventually(lambda: len(parent.children()) >= count)
-            (thread := threading.Thread(target=watch)).start()
+            (thread := threading.Thread(target=watch, args=[parent.children()])).start()
             try:
                 yield
             finally:
@@ -137,12 +137,13 @@ def workers(site: Site, folder: str, pages: int) -> None:
 
     def pace(count: int, pages: int) -> float:
         path = site.bundle(folder, pages, 600)
+        os.sync()  # or the workers would share their cores with the writing of what was just simulated
         with site.workers(count):
             upload, start = site.send(path), time.monotonic()
             eventually(lambda: site.ready(upload))
             first = time.monotonic()
             while (ready := site.ready(upload)) < pages and site.manager.get(f"uploads/{upload}/")["busy"]:
-                time.sleep(1)
+                time.sleep(0.1 + (pages - ready) / 10)  # asking takes from the workers' cores
             rate = 60 * ready / (time.monotonic() - start)
         print(
             f"Workers: {count}. {ready} of {pages} pages ({path.stat().st_size / 1e6:.0f} MB), {rate:.1f} a minute. "

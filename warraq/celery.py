@@ -16,11 +16,15 @@ app.conf.update(
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    CELERY_DB_REUSE_MAX=1000,  # tasks; by default each would open a new connection
 )
 
 
 @app.task(name=TASK)
 def run_job(job_id: int) -> None:
+    from django.db import close_old_connections
+
     from collection.core.jobs import run
 
+    close_old_connections()
     run(job_id)

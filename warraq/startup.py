@@ -39,6 +39,12 @@ def open_database(*, migrate: bool) -> None:
         call_command("migrate", verbosity=0)
 
 
+def yield_to_pages() -> None:
+    """For a worker, which may share its cores with the web server."""
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
 def need_broker() -> None:
     if not os.environ.get("REDIS_URL"):
         raise CommandError("REDIS_URL is not set. Without a broker, `warraq serve` runs the jobs itself.")

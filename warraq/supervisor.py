@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import os
 import signal
 import threading
 import time
@@ -10,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
-from warraq.startup import start_django
+from warraq.startup import start_django, yield_to_pages
 
 POLL = 0.25  # seconds between a worker's looks for work
 SWEEP = 2.0  # seconds between looks for dead workers and lapsed leases
@@ -64,8 +63,7 @@ def _spawn(index: int) -> BaseProcess:
 
 def _work(slow: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent ends this one
-    if hasattr(os, "nice"):
-        os.nice(5)
+    yield_to_pages()
     start_django()
     from django.db import close_old_connections
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from warraq.startup import need_broker, start_django
+from warraq.startup import need_broker, start_django, yield_to_pages
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     start_django()
     need_broker()
+    yield_to_pages()
     from collection.core.broker import QUEUES
     from warraq.celery import app
 
