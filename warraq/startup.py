@@ -39,8 +39,9 @@ def open_database(*, migrate: bool) -> None:
         call_command("migrate", verbosity=0)
 
 
-def yield_to_pages() -> None:
-    """For a worker, which may share its cores with the web server."""
+def share_cores() -> None:
+    """For a worker. Each core has one, so threads would only contend, and the web server goes first."""
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if hasattr(os, "nice"):
         os.nice(5)
 

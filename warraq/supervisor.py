@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 
-from warraq.startup import start_django, yield_to_pages
+from warraq.startup import share_cores, start_django
 
 POLL = 0.25  # seconds between a worker's looks for work
 SWEEP = 2.0  # seconds between looks for dead workers and lapsed leases
@@ -63,7 +63,7 @@ def _spawn(index: int) -> BaseProcess:
 
 def _work(slow: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent ends this one
-    yield_to_pages()
+    share_cores()
     start_django()
     from django.db import close_old_connections
 

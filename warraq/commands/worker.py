@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from warraq.startup import need_broker, start_django, yield_to_pages
+from warraq.startup import need_broker, share_cores, start_django
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,9 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    share_cores()
     start_django()
     need_broker()
-    yield_to_pages()
     from collection.core.broker import QUEUES
     from warraq.celery import app
 
