@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 
 from handwriting.page import Status
 from handwriting.segment.align import ReadLine
@@ -23,8 +24,11 @@ SPARE = -0.9  # by the root of the share of its ink that is in marks that no let
 UNMET = -0.5  # for each mark that it lacks, up to two
 FIT = 0.3
 DEPARTS = -1.5  # it departs from the prompt, or its neighbour does
+QUOTED = -1.4  # it is a quotation mark or a bracket, or its neighbour is
 MISPLACED = -2.5  # the scribe kept the prompt's lines, yet this word is on another
 KEPT_LINES = 0.8  # the share of words that are on their own row's line, if the scribe did
+
+_ENCLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]+")
 
 
 def confidences(lines: Sequence[ReadLine]) -> list[list[float]]:
@@ -52,7 +56,9 @@ def _log_odds(line: ReadLine, place: int, lost: float) -> float:
     word, size = line.words[place], len(line.words[place].ink)
     offsets = np.abs(word.ink.ys - line.evidence.line.centre(word.ink.xs)) / LETTER_HEIGHT
     astray = (size - word.ink.sure.sum() + lost) / size
-    departs = any(other.status is not Status.OK for other in line.words[max(place - 1, 0) : place + 2])
+    around = line.words[max(place - 1, 0) : place + 2]
+    departs = any(other.status is not Status.OK for other in around)
+    quoted = any(other.spelled and _ENCLOSING.fullmatch(other.spelled.token.text) for other in around)
     return float(
         BASE
         + SIZE * math.log(size / LETTER_HEIGHT**2)
@@ -63,4 +69,5 @@ def _log_odds(line: ReadLine, place: int, lost: float) -> float:
         + UNMET * min(word.unmet, 2)
         + FIT * min(max(word.fit or 0, -1.5), 1)
         + DEPARTS * departs
+        + QUOTED * quoted
     )

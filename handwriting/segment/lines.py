@@ -1,5 +1,6 @@
 """Give each pixel of handwriting to a line. A stroke stays whole, unless it plainly joins two lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,13 +8,15 @@ from numpy.typing import NDArray
 
 from handwriting.page import Direction
 from handwriting.segment import maps
+from handwriting.segment.align import ReadLine
 from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
 from handwriting.segment.order import BETWEEN_LINES, by_writing_order
 from handwriting.segment.paper import CELL, DETAIL, LETTER_HEIGHT, Ink
 from handwriting.segment.pixels import Pixels
 from handwriting.segment.strips import LineInk
-from handwriting.segment.tangles import even_odds
+from handwriting.segment.tangles import by_column, even_odds
+from handwriting.text.reach import KINDS, reaches
 
 OVERRUN = 4 * maps.LETTER_HEIGHT  # the network's pixels beyond a course's end at which a full stop may still lie
 UNCLAIMED = 0.0001  # ink that no line wants more than this is dirt
@@ -37,6 +40,8 @@ LEAST_INK = 0.16 * LETTER_HEIGHT**2  # working pixels in a line: about one lette
 class FoundLine:
     ink: LineInk
     baseline: NDArray[np.float64]  # points from left to right
+    course: Course
+    slope: float  # the page's
 
 
 def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes: bool = False) -> list[FoundLine]:
@@ -51,8 +56,29 @@ def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes
         if real.all():
             break
         courses = [course for course, keep in zip(courses, real, strict=True) if keep]
-    if ink.crowding > TANGLED and len(courses) > 1 and not strokes:
-        owners, judged = _owners(ink, pixels, courses, slope, strokes=False, closely=True)
+    return _lines(owners, judged, courses, slope, strokes=strokes) if courses else []
+
+
+def untangle(ink: Ink, found: Sequence[FoundLine], read: Sequence[ReadLine]) -> list[FoundLine]:
+    """The same lines, with the ink shared out again now that it is known which letter stands where."""
+    courses, slope = [line.course for line in found], found[0].slope
+    told = np.array([_told(line, ink.maps.shape[2] * maps.CELL) for line in read])
+    return _lines(*_owners(ink, ink.pixels, courses, slope, strokes=False, told=told), courses, slope, strokes=False)
+
+
+def _told(line: ReadLine, columns: int) -> NDArray[np.bool_]:
+    spans, letters = [np.zeros((0, 2))], [np.zeros((0, 2, KINDS), bool)]
+    for word in line.words:
+        if word.spelled and len(word.edges):
+            xs = line.evidence.xs_at(word.edges) / DETAIL
+            spans.append(np.column_stack([xs[:-1], xs[1:]]))
+            letters.append(reaches(word.spelled.token.text)[word.spelled.letters])
+    return by_column(np.concatenate(spans), np.concatenate(letters), columns)
+
+
+def _lines(
+    owners: NDArray[np.intp], judged: Pixels, courses: list[Course], slope: float, *, strokes: bool
+) -> list[FoundLine]:
     lines = []
     for index, course in enumerate(courses):
         line = LineInk(judged[np.flatnonzero(owners == index)], strokes)
@@ -60,12 +86,18 @@ def find_lines(ink: Ink, pixels: Pixels, direction: Direction | None, *, strokes
             continue
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
-        lines.append(FoundLine(line, np.column_stack([along, heights])))
+        lines.append(FoundLine(line, np.column_stack([along, heights]), course, slope))
     return lines
 
 
 def _owners(
-    ink: Ink, pixels: Pixels, courses: list[Course], slope: float, *, strokes: bool, closely: bool = False
+    ink: Ink,
+    pixels: Pixels,
+    courses: list[Course],
+    slope: float,
+    *,
+    strokes: bool,
+    told: NDArray[np.bool_] | None = None,
 ) -> tuple[NDArray[np.intp], Pixels]:
     """Each pixel's line, or the number of lines for none. Each part of a piece that is cut becomes a piece."""
     pieces, width, count = pixels.pieces.astype(np.intp), ink.maps.shape[2], len(courses) + 1
@@ -74,9 +106,9 @@ def _owners(
     groups, group_of, sizes = np.unique(at * (pieces.max() + 1) + pieces, return_inverse=True, return_counts=True)
     cells, piece = np.divmod(groups, pieces.max() + 1)
     candidates, chances = _claims(ink, cells, courses, slope)
-    if closely:  # now each pixel is judged by itself
+    if told is not None:  # now each pixel is judged by itself
         candidates = candidates[:, group_of]
-        chances = _untangled(ink, pixels, courses, slope, candidates, chances[:, group_of])
+        chances = _untangled(ink, pixels, courses, slope, told, candidates, chances[:, group_of])
         piece, sizes, group_of = pieces, np.ones(len(pixels), np.intp), np.arange(len(pixels))
     size = (pieces.max() + 1) * count
     votes = np.bincount((piece * count + candidates).ravel(), (chances * sizes).ravel(), size).reshape(-1, count)
@@ -84,7 +116,7 @@ def _owners(
     if strokes:  # a pen makes no dirt
         shares = np.pad(by_writing_order(shares[:, :-1], pixels, pieces, BETWEEN_LINES), ((0, 0), (0, 1)))
     best, top = candidates[chances.argmax(axis=0), np.arange(len(piece))], chances.max(axis=0)
-    plain = np.bincount(piece * count + best, (top > PLAIN[closely]) * sizes, size).reshape(-1, count) >= CUT
+    plain = np.bincount(piece * count + best, (top > PLAIN[told is not None]) * sizes, size).reshape(-1, count) >= CUT
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
     owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])
@@ -101,6 +133,7 @@ def _untangled(
     pixels: Pixels,
     courses: list[Course],
     slope: float,
+    told: NDArray[np.bool_],
     candidates: NDArray[np.intp],
     chances: NDArray[np.float64],
 ) -> NDArray[np.float64]:
@@ -108,7 +141,7 @@ def _untangled(
     xs = np.arange(ink.maps.shape[2] * maps.CELL) + 0.5
     reached = [(xs > course.xs[0] - OVERRUN) & (xs < course.xs[-1] + OVERRUN) for course in courses]
     heights = np.where(reached, [course.heights(xs, slope) for course in courses], np.inf)
-    even = even_odds(pixels, heights, ink.maps.shape[1] * maps.CELL).clip(-SUREST, SUREST)
+    even = even_odds(pixels, heights, told, ink.maps.shape[1] * maps.CELL).clip(-SUREST, SUREST)
     lines = chances[:-1] ** VOICES[0] * np.exp(VOICES[1] / 2 * np.where(candidates[:-1] % 2, -even, even))
     return np.vstack([lines / (lines.sum(axis=0) + 1e-30) * (1 - chances[-1]), chances[-1]])
 

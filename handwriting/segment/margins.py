@@ -28,7 +28,7 @@ def clear_margins(found: list[FoundLine], lines: list[ReadLine]) -> None:
         kept = np.concatenate([word.ink.xs for word in inside])
         if min(_apart(word.ink.xs, kept) for word in outside) > CLEAR:  # or else the line simply runs on
             for word in outside:
-                found.append(FoundLine(ink := LineInk(word.ink), _between(own.baseline, ink.xs)))
+                found.append(replace(own, ink=(ink := LineInk(word.ink)), baseline=_between(own.baseline, ink.xs)))
                 lines.append(ReadLine(replace(line.evidence, line=ink), [word]))
             line.words, own.baseline = inside, _between(own.baseline, kept)
 

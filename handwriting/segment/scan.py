@@ -10,7 +10,7 @@ from handwriting.scans.resample import Grey
 from handwriting.segment import maps
 from handwriting.segment.align import ReadLine, align
 from handwriting.segment.assemble import assemble, new_words
-from handwriting.segment.lines import find_lines
+from handwriting.segment.lines import TANGLED, find_lines, untangle
 from handwriting.segment.margins import clear_margins
 from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
@@ -47,6 +47,9 @@ def segment_found(ink: Ink, shape: tuple[int, ...], prompt: Prompt | None, frame
     height, width = shape
     found = find_lines(ink, ink.pixels, prompt.direction if prompt else None)
     reading = align([line.ink for line in found], prompt, model)
+    if ink.crowding > TANGLED and len(found) > 1:
+        found = untangle(ink, found, reading.lines)
+        reading = align([line.ink for line in found], prompt, model)
     reread(reading.lines, model)
     settle_marks(reading.lines)
     clear_margins(found, reading.lines)

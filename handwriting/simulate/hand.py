@@ -41,15 +41,19 @@ class _Letter:
 
 
 class Hand:
-    """One writer's habits, drawn from the seed. `wildness` 1 is as varied as real hands are, and 0 is neat."""
+    """One writer's habits, drawn from the seed. `wildness` 1 is as varied as real hands are, and 0 is neat.
 
-    def __init__(self, seed: int, fonts: Sequence[Font] = (), wildness: float = 0.5) -> None:
+    With `haste`, dots and signs are larger and land farther from their letters.
+    """
+
+    def __init__(self, seed: int, fonts: Sequence[Font] = (), wildness: float = 0.5, haste: float = 0) -> None:
         self._random = random = np.random.default_rng(seed)
         self._fonts = fonts or [bundled_font(random.choice(["ArefRuqaa", "NotoNaskhArabic", "Amiri"]))]
+        self._haste = haste
         self._wild = wild = wildness * random.uniform(0.5, 1.3)
         self._laxity = LAXITIES[int(random.random() * min(wildness, 1) * len(LAXITIES))]
         self._width = np.exp(random.normal(0, 0.2 * wildness))
-        self._ascent = np.exp(random.normal(0, 0.25 * wildness))  # of what rises above the small letters
+        self._ascent = np.exp(random.normal(-0.3 * haste, 0.25 * wildness))  # of what rises above the small letters
         self._descent = np.exp(random.normal(0, 0.3 * wildness))
         self._slant = random.normal(0, 0.25 * wildness)
         self._tilt = random.normal(0.04, 0.07) * wildness  # radians: a PAW runs downhill towards the left
@@ -59,8 +63,8 @@ class Hand:
         self._kashida = random.exponential(0.07) * wildness
         self._cursive = random.choice([0, 0.5, 0.9]) * min(wildness, 1)  # how often other scripts' letters are joined
         self._joins_dots = random.choice([0, 0.6, 0.95])
-        self._mark_size = random.uniform(0.08, 0.17)
-        self._dot_distance = random.uniform(-0.05, 0.28) * wildness
+        self._mark_size = random.uniform(0.08, 0.17) * (1 + haste / 2)
+        self._dot_distance = random.uniform(-0.05, 0.28) * wildness + 0.12 * haste
         self._everyday = random.choice([0, 0.4, 0.8, 1]) * min(wildness, 1)  # how often it departs from its font
         self._stretches = random.choice([0.003, 0.01, 0.08]) * wildness  # how often it draws a join out long
         self._pen = 0.085 * np.exp(random.normal(0, 0.33 * wildness))
@@ -96,7 +100,7 @@ class Hand:
             word = spans[text.rfind(" ", 0, index) + 1 : (text + " ").find(" ", index)]
             strokes.append(marks.crossing_out(np.nanmin(word), np.nanmax(word), random))
             owners.append(index)
-        return self._warped(strokes, owners, spans, max(pen, 0.1))
+        return self._warped(text, strokes, owners, spans, max(pen, 0.1))
 
     def _pieces(self, text: str, direction: Direction) -> Iterator[list[_Letter]]:
         """The runs of letters that are written without lifting the pen, and the spaces, from left to right."""
@@ -186,9 +190,9 @@ class Hand:
         dotted = len(letter.indices) == 1 and character in DOTS and (letter.needs_dots or bool(loose))
         if not (loose or dotted) or (character in marks.OFTEN_BARE and random.random() < 0.25 * self._wild):
             return []
-        stray = (random.normal(0, self._wild, 2) * (0.14, 0.07)).astype(np.float32)
+        stray = (random.normal(0, self._wild, 2) * (0.14 + 0.05 * self._haste, 0.07)).astype(np.float32)
         if not dotted:
-            return [stroke + stray * character.isalpha() for stroke in loose]
+            return [self._flung(stroke, body) + stray if character.isalpha() else stroke for stroke in loose]
         side = 1 if character in DOTTED_BELOW else -1
         if loose:
             centre = np.mean([stroke.mean(axis=0) for stroke in loose], axis=0)
@@ -198,6 +202,11 @@ class Hand:
         centre += stray + np.array([0, side * self._dot_distance * random.uniform(0.4, 1.6)], np.float32)
         joined = random.random() < self._joins_dots
         return [dot + centre for dot in marks.dots(DOTS[character], self._mark_size, random, joined=joined)]
+
+    def _flung(self, sign: Stroke, body: Stroke) -> Stroke:
+        middle = sign.mean(axis=0)
+        away = np.array([0, 0.12 * np.sign(middle[1] - body[:, 1].mean())], np.float32)
+        return np.asarray(sign + np.float32(self._haste) * ((sign - middle) * np.float32(0.4) + away))
 
     def _accents(self, text: str, letter: _Letter, body: Stroke) -> list[Stroke]:
         index = letter.indices[0]
@@ -216,7 +225,9 @@ class Hand:
             drawn += [stroke + centre for stroke in marks.accent(sign, self._mark_size, self._random)]
         return drawn
 
-    def _warped(self, strokes: list[Stroke], owners: list[int], spans: NDArray[np.float64], width: float) -> Writing:
+    def _warped(
+        self, text: str, strokes: list[Stroke], owners: list[int], spans: NDArray[np.float64], width: float
+    ) -> Writing:
         random = self._random
         points = np.concatenate(strokes).astype(np.float64)
         x, y = points.T
@@ -230,7 +241,7 @@ class Hand:
         y += np.interp(x, along, sway)
         paths = np.split(points.astype(np.float32), np.cumsum([len(stroke) for stroke in strokes[:-1]], dtype=int))
         paths = [path if len(path) > 1 else np.repeat(path, 2, axis=0) for path in paths]
-        return Writing(paths, owners, spans, np.column_stack([along, sway]), float(self._pen))
+        return Writing(text, paths, owners, spans, np.column_stack([along, sway]), float(self._pen))
 
 
 @cache

@@ -17,6 +17,7 @@ _OVERDRAW = 0.7  # pixels by which OpenCV draws a line wider than it is asked to
 
 @dataclass
 class Writing:
+    text: str
     strokes: list[Stroke]  # from left to right
     owners: list[int]  # for each stroke, the index of its character in the text
     spans: NDArray[np.float64]  # each character's left and right on the baseline; NaN for a space or a mark

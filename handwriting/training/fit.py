@@ -69,8 +69,9 @@ def fit_tangles(
         batch = [tangle_piece(samples[index], random) for index in random.integers(len(samples), size=PAGES)]
         pictures, even = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
         ink = pictures[:, : even.shape[1]]
-        found = network(pictures.contiguous(memory_format=torch.channels_last))[0]
-        return 100 * functional.binary_cross_entropy_with_logits(found, even, weight=ink)
+        with torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):  # twice as quick
+            found = network(pictures.contiguous(memory_format=torch.channels_last))[0]
+        return 100 * functional.binary_cross_entropy_with_logits(found.float(), even, weight=ink)
 
     descend(network, loss, steps, rate)
     return to_onnx(network, {})

@@ -26,11 +26,11 @@ class Hands:
         arabic = [bundled_font(family) for family in ("ArefRuqaa", "NotoNaskhArabic", "Amiri")]
         return cls(arabic, [bundled_font(family) for family in ("NotoSans", "Amiri")])
 
-    def draw(self, random: Generator) -> tuple[Hand, bool]:
+    def draw(self, random: Generator, haste: float = 0) -> tuple[Hand, bool]:
         """A new hand, and whether it writes Arabic."""
         arabic = random.random() < ARABIC_SHARE
         fonts = [choices[random.integers(len(choices))] for choices in [self.arabic] * arabic + [self.latin]]
-        return Hand(int(random.integers(2**62)), fonts, wildness=random.uniform(0.6, 1.15)), arabic
+        return Hand(int(random.integers(2**62)), fonts, random.uniform(0.6, 1.15), haste), arabic
 
 
 def _by_shares(folder: Path) -> list[Font]:

@@ -110,11 +110,11 @@ class TangleNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = Layer(tangles.CHANNELS, 16)
-        self.middle = nn.Sequential(Layer(16, 40, stride=(2, 2)), Layer(40, 40))
-        self.coarse = Layer(40, 72, stride=(2, 2))
-        self.wide = nn.ModuleList(Layer(72, 72, dilation=step) for step in ((1, 1), (2, 2), (1, 1)))
-        self.to_middle, self.to_fine = Layer(72, 40, (1, 1)), Layer(40, 16, (1, 1))
-        self.back_middle, self.back_fine = nn.Sequential(Layer(40, 40), Layer(40, 40)), Layer(16, 16)
+        self.middle = nn.Sequential(Layer(16, 48, stride=(2, 2)), Layer(48, 48))
+        self.coarse = Layer(48, 96, stride=(2, 2))
+        self.wide = nn.ModuleList(Layer(96, 96, dilation=step) for step in ((1, 1), (2, 2), (1, 1)))
+        self.to_middle, self.to_fine = Layer(96, 48, (1, 1)), Layer(48, 16, (1, 1))
+        self.back_middle, self.back_fine = nn.Sequential(Layer(48, 48), Layer(48, 48)), Layer(16, 16)
         self.even = nn.Conv2d(16, tangles.DETAIL**2, 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor]:

@@ -39,8 +39,8 @@ def page_samples(hands: Hands, random: Generator) -> Iterator[PageSample]:
         yield from (_page(lines, direction, random) for _ in range(PAGES_A_HAND))
 
 
-def hand_lines(hands: Hands, random: Generator) -> tuple[list[Writing], Direction]:
-    hand, arabic = hands.draw(random)
+def hand_lines(hands: Hands, random: Generator, haste: float = 0) -> tuple[list[Writing], Direction]:
+    hand, arabic = hands.draw(random, haste)
     texts = [babble(random, arabic=arabic, length=70) for _ in range(LINES_A_HAND)]
     crossed = [[0] * (text[0].isalpha() and random.random() < 0.15) for text in texts]
     direction: Direction = "rtl" if arabic else "ltr"
@@ -52,7 +52,7 @@ def _page(lines: list[Writing], direction: Direction, random: Generator) -> Page
     height = maps.LETTER_HEIGHT * np.exp(size)
     slope = random.normal(0, 0.025 if random.random() < 0.75 else 0.13)
     pitch = height * (random.uniform(1.25, 2.2) if random.random() < 0.75 else random.uniform(2, 3.6))
-    labels, courses = write_lines(lines, direction, random, height=height, pitch=pitch, slope=slope)
+    labels, courses, _ = write_lines(lines, direction, random, height=height, pitch=pitch, slope=slope)
     writing = _shrunk(labels > 0)
     # The segmenter scales a page's darkness by that of its pen.
     picture = writing * random.uniform(0.75, 1.25) * (1 + _blots(random, 12) * random.uniform(0, 0.22))
@@ -73,10 +73,11 @@ def _page(lines: list[Writing], direction: Direction, random: Generator) -> Page
 
 def write_lines(
     lines: list[Writing], direction: Direction, random: Generator, *, height: float, pitch: float, slope: float
-) -> tuple[NDArray[np.uint8], list[NDArray[np.float64]]]:
-    """Each line's ink under its number, and the height of its centre at each column."""
+) -> tuple[NDArray[np.uint8], list[NDArray[np.float64]], list[tuple[Writing, NDArray[np.float64]]]]:
+    """Each line's ink under its number, the height of its centre at each column, and the matrix that placed it."""
     labels = np.zeros(_FINE_SHAPE, np.uint8)
     courses: list[NDArray[np.float64]] = []
+    placed = []
     unruly = random.uniform(0, 1)
     left = random.uniform(-60, 90) if random.random() < 0.5 else -30
     right = SHAPE[1] - (random.uniform(-60, 90) if random.random() < 0.5 else -30)
@@ -99,8 +100,9 @@ def write_lines(
         writing.draw(labels, matrix * FINE - [(0, 0, 0.5), (0, 0, 0.5)], len(courses) + 1)
         centre = (writing.baseline - (0, maps.CENTRE_RISE)) @ matrix[:, :2].T + matrix[:, 2]
         courses.append(np.interp(columns, *centre.T))
+        placed.append((writing, matrix))
         y += max(pitch * np.exp(random.normal(0, 0.13 * unruly)), 1.1 * height) * (1 + (random.random() < 0.06))
-    return labels, courses
+    return labels, courses, placed
 
 
 def _placed(height: float, slope: float, y: float) -> NDArray[np.float64]:

@@ -9,8 +9,9 @@ from handwriting.errors import InputError
 from handwriting.page import FindingKind, Status
 from handwriting.segment.scan import segment_scan
 from handwriting.simulate.babble import babble
+from handwriting.simulate.hand import Hand
 from handwriting.text.prompts import prompt_from_text
-from tests.support.handwriting import placed, simulated
+from tests.support.handwriting import inside, placed, simulated
 from tests.support.paper import ARABIC, ENGLISH
 
 ROWS = ARABIC.split("\n")
@@ -53,6 +54,23 @@ def test_the_result_is_the_same_at_300_and_600_dpi():
     assert [word.token for word in large] == [word.token for word in small]
     for one, other in zip(large, small, strict=True):
         assert np.abs(np.array(Polygon(one.outline).bounds) - 2 * np.array(Polygon(other.outline).bounds)).max() < 20
+
+
+@pytest.mark.parametrize("prompted", [True, False])
+def test_lines_that_run_into_each_other_lose_less_ink_once_untangled(prompted, monkeypatch):
+    def astray(seed):
+        hand, truth = Hand(seed, haste=0.7), np.zeros((520, 1100), np.uint8)
+        for number, row in enumerate(ROWS, 1):
+            line = hand.write(row, "rtl")
+            line.draw(truth, np.array([[40.0, 0, 1050 - 40 * line.width], [0, 40, 50 + 64 * number]]), number)
+        page = segment_scan(255 * (truth == 0).view(np.uint8), prompt_from_text(ARABIC) if prompted else None)
+        assert len(page.lines) == len(ROWS)
+        held = [inside(line.outline, truth.shape) & (truth > 0) for line in page.lines]
+        return sum((own != (truth == number)).sum() for number, own in enumerate(held, 1)) / (truth > 0).sum()
+
+    untangled = sum(map(astray, range(4)))
+    monkeypatch.setattr("handwriting.segment.scan.TANGLED", 1)
+    assert untangled < 0.8 * sum(map(astray, range(4)))
 
 
 def test_a_prompt_with_no_line_breaks_follows_the_scribes():

@@ -31,15 +31,16 @@ def test_train_learns_a_new_script_and_names_the_rows_that_it_cannot_use(torch, 
     assert done.returncode == 0 and (tmp_path / "out/0.madcat.xml").read_text().count("<zone") == 1
 
 
-def test_both_networks_train_from_the_simulator_and_run_once_saved(torch):
+def test_the_networks_train_from_the_simulator_and_run_once_saved(torch):
     import onnxruntime
 
     from handwriting.segment import maps
-    from handwriting.training.fit import fit_letters, fit_pages
+    from handwriting.training.fit import fit_letters, fit_pages, fit_tangles
     from handwriting.training.hands import Hands
     from handwriting.training.lines import line_sample
-    from handwriting.training.networks import LetterNetwork, PageNetwork
+    from handwriting.training.networks import LetterNetwork, PageNetwork, TangleNetwork
     from handwriting.training.pages import page_samples
+    from handwriting.training.tangles import tangle_piece, tangle_samples
 
     random, hands, alphabet = np.random.default_rng(0), Hands.bundled(), load_model().alphabet
     lines = [line_sample(hands, alphabet, random) for _ in range(6)]
@@ -50,3 +51,7 @@ def test_both_networks_train_from_the_simulator_and_run_once_saved(torch):
     pages = page_samples(hands, random)
     session = onnxruntime.InferenceSession(fit_pages(PageNetwork(), [next(pages) for _ in range(4)], 2, 1e-3, random))
     assert session.run(None, {"picture": np.zeros((1, 1, 40, 56), "f")})[0].shape == (1, maps.CHANNELS, 20, 28)
+    tangle = next(tangle_samples(hands, random))
+    session = onnxruntime.InferenceSession(fit_tangles(TangleNetwork(), [tangle], 2, 1e-3, random))
+    picture, even = tangle_piece(tangle, random)
+    assert session.run(None, {"picture": picture[None]})[0][0].shape == even.shape
