@@ -19,7 +19,7 @@ from handwriting.training.pages import page_samples
 from handwriting.training.tangles import tangle_samples
 
 WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
-SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000), "tangles": (12_000, 30_000)}  # samples and steps
+SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000), "tangles": (20_000, 36_000)}  # samples and steps
 RATE = 4e-3
 
 

@@ -26,8 +26,8 @@ ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims l
 VOICES = (0.5, 0.8)  # the powers of the page network's odds and of the tangle network's, which see much the same
 SUREST = 9.0  # the most that is believed of the logarithm of the tangle network's odds
 TANGLED = 0.25  # the crowding above which the tangle network does more good than harm
-PLAIN = (0.78, 0.7)  # a pixel is plainly a line's if its chance is higher: without that network, and with it
-CUT = 0.02 * LETTER_HEIGHT**2  # working pixels that are plainly another line's, for a piece to be cut: a short stroke
+PLAIN = (0.78, 0.62)  # a pixel is plainly a line's if its chance is higher: without that network, and with it
+CUT = (0.02, 0.005)  # likewise, the square letter heights that are plainly another line's, for a piece to be cut
 # In letter heights:
 TAIL = (2.0, 1.3)  # a course this short and this near a line is that line's tails or dots
 SHORT, INDENT = 4.0, 5.0  # a course this short, and this far from where its neighbour starts, or with little ink...
@@ -116,7 +116,9 @@ def _owners(
     if strokes:  # a pen makes no dirt
         shares = np.pad(by_writing_order(shares[:, :-1], pixels, pieces, BETWEEN_LINES), ((0, 0), (0, 1)))
     best, top = candidates[chances.argmax(axis=0), np.arange(len(piece))], chances.max(axis=0)
-    plain = np.bincount(piece * count + best, (top > PLAIN[told is not None]) * sizes, size).reshape(-1, count) >= CUT
+    closely = told is not None
+    held = np.bincount(piece * count + best, (top > PLAIN[closely]) * sizes, size).reshape(-1, count)
+    plain = held >= CUT[closely] * LETTER_HEIGHT**2
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
     owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])

@@ -19,7 +19,7 @@ from handwriting.segment.words import ReadWord
 
 DOUBT = 0.93  # a piece is read again if the page network is less sure of it than this
 LEAST_INK = 0.02 * LETTER_HEIGHT**2  # working pixels: less than this changes no word
-WEIGHT = 0.2  # of the logarithm of a text's likelihood, against that of the page network's odds
+WEIGHT = 0.1  # of the logarithm of a text's likelihood, against that of the page network's odds
 NEAR = 4  # frames on each side of a piece that it bears on
 CONTEXT = 12  # frames that the network is shown beyond them
 READINGS = 3  # of one line, at most

@@ -16,6 +16,7 @@ from handwriting.text.reach import KINDS
 DETAIL = 2  # working pixels to one of the page network's: strokes that do not touch are still apart
 LINE_CHANNELS = 2 + KINDS
 CHANNELS = DETAIL**2 + 2 * LINE_CHANNELS
+SHIFT = 2  # the network's pixels: half of its coarsest step
 FADE = (1.2, 1.7)  # letter heights over which a line's presence fades, and what its text calls for
 
 
@@ -59,5 +60,8 @@ def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np
     """For each pixel, the logarithm of the odds that it is an even line's."""
     ink = np.zeros((rows * DETAIL, heights.shape[1] * DETAIL), np.uint8)
     ink[pixels.ys, pixels.xs] = 1
-    found = run_on_page("tangles", tangle_picture(ink, heights, reaches))
-    return found[pixels.ys % DETAIL * DETAIL + pixels.xs % DETAIL, pixels.ys // DETAIL, pixels.xs // DETAIL]
+    within, ys, xs = pixels.ys % DETAIL * DETAIL + pixels.xs % DETAIL, pixels.ys // DETAIL, pixels.xs // DETAIL
+    even = run_on_page("tangles", tangle_picture(ink, heights, reaches))[within, ys, xs]
+    # A second look, with the kinds swapped and the picture moved against the network's grid, evens out its whims.
+    moved = np.pad(tangle_picture(ink, heights, reaches, 1), ((0, 0), (SHIFT, 0), (SHIFT, 0)))
+    return np.asarray(even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / np.float32(2)
