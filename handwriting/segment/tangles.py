@@ -64,4 +64,4 @@ def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np
     even = run_on_page("tangles", tangle_picture(ink, heights, reaches))[within, ys, xs]
     # A second look, with the kinds swapped and the picture moved against the network's grid, evens out its whims.
     moved = np.pad(tangle_picture(ink, heights, reaches, 1), ((0, 0), (SHIFT, 0), (SHIFT, 0)))
-    return np.asarray(even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / np.float32(2)
+    return np.asarray((even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / 2, np.float32)
