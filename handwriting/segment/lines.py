@@ -25,7 +25,7 @@ PULL = 1.0  # what a claim's logarithm loses for each square letter height from 
 ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
 VOICES = (0.5, 0.8)  # the powers of the page network's odds and of the tangle network's, which see much the same
 SUREST = 9.0  # the most that is believed of the logarithm of the tangle network's odds
-TANGLED = 0.25  # the crowding above which the tangle network does more good than harm
+TANGLED = 0.1  # the crowding above which the tangle network does more good than harm
 PLAIN = (0.78, 0.62)  # a pixel is plainly a line's if its chance is higher: without that network, and with it
 CUT = (0.02, 0.005)  # likewise, the square letter heights that are plainly another line's, for a piece to be cut
 # In letter heights:

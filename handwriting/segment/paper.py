@@ -26,6 +26,8 @@ FAINTEST_PEN = 40  # of 255: fainter than this is the grain of the paper, or its
 BLACK = 32  # of 255: a picture that is nowhere lighter shows only a sensor's noise
 INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and what is darker always is
 WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
+UNRULED = 0.97  # the share of a page's strokes that is writing, if its paper has no rulings
+MOSTLY = 0.6  # of a piece
 CLOSE = 2.0  # letter heights between two lines
 CROWDED = 0.15  # a page's crowding
 RIM = 5  # working pixels: a piece that keeps this close to the picture's side is the scanner's edge
@@ -68,7 +70,7 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
     writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
-    mask = _strokes(dark, pen) & writing[: dark.shape[0], : dark.shape[1]]
+    mask = _written(_strokes(dark, pen), writing[: dark.shape[0], : dark.shape[1]])
     return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowding)
 
 
@@ -90,6 +92,16 @@ def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
     least, most = (int(share * pen) for share in INK)
     half = (np.asarray(cv2.dilate(dark, np.ones((5, 5), np.uint8)), np.uint8) >> 1).clip(least, most)
     return np.asarray(dark > half).view(np.uint8)
+
+
+def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A long, flat join looks like a ruling. So on paper that has none, a piece that is mostly writing is so wholly."""
+    mask = strokes & writing
+    if cv2.countNonZero(mask) > UNRULED * cv2.countNonZero(strokes):
+        pixels = Pixels.of(strokes)
+        shares = np.bincount(pixels.pieces, mask[pixels.ys, pixels.xs]) / np.bincount(pixels.pieces).clip(1)
+        mask[pixels.ys, pixels.xs] |= shares[pixels.pieces] > MOSTLY
+    return mask
 
 
 def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:

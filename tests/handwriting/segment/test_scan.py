@@ -155,3 +155,12 @@ def test_a_number_in_the_margin_is_no_part_of_the_line_that_it_is_level_with():
 def test_a_line_that_runs_on_into_the_margin_keeps_its_added_words():
     grey, _ = simulated(ARABIC.replace("والبحار.", "والبحار. مزارع وحقول بعيدة"))
     assert [region.kind for region in segment_scan(grey, prompt_from_text(ARABIC)).regions] == ["text"]
+
+
+def test_a_long_flat_stroke_is_no_ruling_on_plain_paper():
+    grey, _ = simulated(ARABIC)
+    ys, xs = np.nonzero(grey < 128)
+    x, y = xs.min(), ys[xs.argmin()]
+    stroke = cv2.line(np.zeros_like(grey), (x + 2, y), (x - 200, y), 1, 2) > 0
+    page = segment_scan(np.where(stroke, 60, grey), prompt_from_text(ARABIC))
+    assert np.any([inside(word.outline, grey.shape) for word in page.words], axis=0)[stroke].mean() > 0.9
