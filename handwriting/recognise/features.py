@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 SIDE = 32  # pixels
+SPREAD = 6.5  # pixels: the standard deviation of the ink along its longer axis
 PATCH, STRIDE, POOLS = 8, 2, 3
 PATCHES = 60_000  # to learn from
 
 
 def normalised(ink: NDArray[np.generic]) -> Floats:
-    """A picture with ink above 0, cut to its ink and centred in a square of SIDE, with 1 on ink."""
+    """A picture with ink above 0, centred and sized in a square of SIDE, with 1 on ink."""
     left, top, width, height = cv2.boundingRect((np.asarray(ink, np.float32) > 0).view(np.uint8))
     picture = np.zeros((SIDE, SIDE), np.float32)
     if width:
@@ -23,7 +24,18 @@ def normalised(ink: NDArray[np.generic]) -> Floats:
         across, down = max(round(width * scale), 1), max(round(height * scale), 1)
         sized = cv2.resize(cut, (across, down), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
         picture[(SIDE - down) // 2 :, (SIDE - across) // 2 :][:down, :across] = sized / sized.max()
-    return picture
+    return _by_moments(picture) if picture.any() else picture
+
+
+def _by_moments(picture: Floats) -> Floats:
+    """Placed and sized by the mass of its ink, which one long tail hardly moves. A narrow shape is widened halfway."""
+    moments = cv2.moments(picture)
+    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    spreads = np.sqrt(np.abs([moments["mu20"], moments["mu02"]]) / moments["m00"]) + 0.3
+    steps = np.sqrt(spreads * spreads.max()) / SPREAD
+    sources = np.column_stack([np.diag(steps), centre - steps * (SIDE - 1) / 2])
+    moved = cv2.warpAffine(picture, sources, (SIDE, SIDE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return np.asarray(moved, np.float32)
 
 
 class Dictionary:

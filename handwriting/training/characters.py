@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from sklearn.decomposition import PCA
-from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from torch import Tensor, nn
 from torch.nn import functional
@@ -18,6 +17,7 @@ from handwriting.training.networks import Layer
 ATOMS = 400
 BATCH = 64
 EPOCHS = 40
+DIRECTIONS, PLACES = 12, 6  # of the edges that the SVM sees; places along each side
 VIEWS = 8  # shaken copies of a test picture that vote beside it
 
 Labels = NDArray[np.intp]
@@ -39,8 +39,17 @@ def _softmax(train: Floats, labels: Labels, test: Floats) -> Labels:
 
 
 def _svm(train: Floats, labels: Labels, test: Floats) -> Labels:
-    pipeline = make_pipeline(PCA(min(80, len(train)), random_state=0), SVC(C=10))
-    return np.asarray(pipeline.fit(train.reshape(len(train), -1), labels).predict(test.reshape(len(test), -1)))
+    return np.asarray(SVC(C=10).fit(list(map(_edges, train)), labels).predict(list(map(_edges, test))))
+
+
+def _edges(picture: Floats) -> Floats:
+    """How much edge faces each direction around each place."""
+    smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
+    strengths, angles = cv2.cartToPolar(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
+    turns = (angles / (2 * np.pi) - np.arange(DIRECTIONS)[:, None, None] / DIRECTIONS + 0.5) % 1 - 0.5
+    facing = strengths * (1 - DIRECTIONS * np.abs(turns)).clip(0)
+    near = np.exp(-(((np.arange(SIDE) - np.linspace(4.5, SIDE - 5.5, PLACES)[:, None]) / 2.8) ** 2))
+    return np.sqrt(near @ facing @ near.T, dtype=np.float32).ravel()
 
 
 def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
@@ -57,9 +66,7 @@ def _network(train: Floats, labels: Labels, test: Floats) -> Labels:
 
 
 def _shaken(pictures: Tensor) -> Tensor:
-    """Stretched, slanted, moved and bent, and with a thicker or a thinner pen."""
-    pen = 0.35 * torch.randn(len(pictures), 1, 1, 1)
-    pictures = torch.lerp(pictures, pen.sign() * functional.max_pool2d(pen.sign() * pictures, 3, 1, 1), pen.abs())
+    """Stretched, slanted, moved and bent."""
     moves = torch.eye(2, 3) + torch.randn(len(pictures), 2, 3) * torch.tensor([[0.1, 0.16, 0.05], [0.12, 0.1, 0.05]])
     bends = functional.interpolate(0.06 * torch.randn(len(pictures), 2, 4, 4), (SIDE, SIDE), mode="bicubic")
     grid = functional.affine_grid(moves, list(pictures.shape), False) + bends.permute(0, 2, 3, 1)
