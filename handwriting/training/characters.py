@@ -1,4 +1,4 @@
-"""Three classifiers of isolated letters and digits."""
+"""Three classifiers of isolated letters and digits, and their vote."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,9 @@ Labels = NDArray[np.intp]
 def accuracies(train: Floats, labels: Labels, test: Floats, truth: Labels, *, seed: int = 0) -> dict[str, float]:
     """In percent, for pictures as `normalised` gives them, and classes from 0."""
     torch.manual_seed(seed)
-    found = {name: classify(train, labels, test) for name, classify in _CLASSIFIERS.items()}
+    softmax, svm, network = (classify(train, labels, test) for classify in (_softmax, _svm, _network))
+    vote = np.where(softmax == svm, svm, network)
+    found = {"features and softmax": softmax, "SVM": svm, "network": network, "vote of the three": vote}
     return {name: round(100 * float(np.mean(guesses == truth)), 2) for name, guesses in found.items()}
 
 
@@ -90,6 +92,3 @@ def _fitted(
 
     with torch.no_grad():
         return np.concatenate([votes(part).argmax(1).numpy() for part in torch.from_numpy(test).split(500)])
-
-
-_CLASSIFIERS = {"features and softmax": _softmax, "SVM": _svm, "network": _network}

@@ -20,4 +20,4 @@ def test_each_classifier_learns_turned_digits(torch):
     from handwriting.training.characters import accuracies
 
     found = accuracies(*simulated(60, 0), *simulated(40, 1))
-    assert len(found) == 3 and min(found.values()) >= 90
+    assert len(found) == 4 and min(found.values()) >= 90
