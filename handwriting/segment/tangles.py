@@ -61,7 +61,9 @@ def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np
     ink = np.zeros((rows * DETAIL, heights.shape[1] * DETAIL), np.uint8)
     ink[pixels.ys, pixels.xs] = 1
     within, ys, xs = pixels.ys % DETAIL * DETAIL + pixels.xs % DETAIL, pixels.ys // DETAIL, pixels.xs // DETAIL
-    even = run_on_page("tangles", tangle_picture(ink, heights, reaches))[within, ys, xs]
+    picture = tangle_picture(ink, heights, reaches)
+    even = run_on_page("tangles", picture)[within, ys, xs]
     # A second look, with the kinds swapped and the picture moved against the network's grid, evens out its whims.
-    moved = np.pad(tangle_picture(ink, heights, reaches, 1), ((0, 0), (SHIFT, 0), (SHIFT, 0)))
+    cells, evens, odds = np.split(picture, [DETAIL**2, DETAIL**2 + LINE_CHANNELS])
+    moved = np.pad(np.concatenate([cells, odds, evens]), ((0, 0), (SHIFT, 0), (SHIFT, 0)))
     return np.asarray((even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / 2, np.float32)
