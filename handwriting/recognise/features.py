@@ -24,7 +24,8 @@ def normalised(ink: NDArray[np.generic]) -> Floats:
         across, down = max(round(width * scale), 1), max(round(height * scale), 1)
         sized = cv2.resize(cut, (across, down), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
         picture[(SIDE - down) // 2 :, (SIDE - across) // 2 :][:down, :across] = sized / sized.max()
-    return _by_moments(picture) if picture.any() else picture
+        picture = _by_moments(picture)
+    return picture
 
 
 def _by_moments(picture: Floats) -> Floats:
