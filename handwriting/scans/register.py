@@ -1,7 +1,7 @@
 """Where a sheet lies in a picture, and the picture straightened to the frame of the sheet's layout."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,11 +21,12 @@ from handwriting.scans.resample import Grey, Matrix, Points, project, reduced, s
 MARK_WEIGHT = 3.0  # against a code's corner, which ZXing rounds to a pixel
 FLAT = 0.2  # mm: a simpler mapping that misses by no more than this is right, and safer far from what it was fitted to
 BEND = 2.5  # mm by which a mark may be out of place on paper that is not flat
+WAVY = 1.0  # mm of misfit, as a root mean square, that cost as much as a missing mark
 MISFIT = 5.0  # mm: codes further than this from their places are not those of this layout
-REACH = (
-    3.0,
-    0.4,
-)  # a mark is sought this many mm from its expected place, and this share of its way from what is known
+REACH = (3.0, 0.6)  # a mark is sought this many mm from its place, and this share of its way from what is known
+LAST_REACH = 8.0  # mm, once three marks have placed the sheet
+TRIED = 4  # squares for each mark, from the nearest
+SIZE_SLACK = 0.3  # of the logarithm of a mark's side. The eye of a code is 0.6 smaller
 USUAL_DPI = (100, 150, 200, 240, 300, 400, 600, 1200)
 DPI_TOLERANCE = 0.02  # printers and feeders stretch a page by up to this share
 SHARP_SCALE = 0.7  # shrinking further than this while warping would skip thin strokes
@@ -50,12 +51,14 @@ class _Anchors:
     on_sheet: Points
     in_picture: Points
     weights: NDArray[np.float64]
+    marks: tuple[tuple[Box, float], ...] = ()  # each with its side in the picture
 
-    def with_mark(self, mark: Box, centre: Points) -> "_Anchors":
+    def with_mark(self, mark: Box, centre: Points, side: float) -> "_Anchors":
         return _Anchors(
             np.vstack([self.on_sheet, mark.centre]),
             np.vstack([self.in_picture, centre]),
             np.append(self.weights, MARK_WEIGHT),
+            (*self.marks, (mark, side)),
         )
 
     def distance_to(self, mark: Box) -> float:
@@ -66,15 +69,35 @@ class _Anchors:
         """The simplest mapping that fits: a turn and a scale, then a stretch as well, then perspective."""
         for freedoms in (4, 6):
             matrix = self._fitted(freedoms)
-            if _root_mean_square(self.misses(matrix)) <= FLAT:
+            if _root_mean_square(self._misses(matrix)) <= FLAT:
                 return matrix
         return self._fitted(8)
 
-    def misses(self, to_picture: Matrix) -> NDArray[np.float64]:
+    @property
+    def to_sheet(self) -> Matrix:
+        return _inverse(self.to_picture)
+
+    @cached_property
+    def misses(self) -> NDArray[np.float64]:
         """How far, in mm, each point is from its place."""
-        return np.linalg.norm(
-            project(np.asarray(np.linalg.pinv(to_picture), np.float64), self.in_picture) - self.on_sheet, axis=1
-        )
+        return self._misses(self.to_picture)
+
+    @property
+    def error(self) -> float:
+        return _root_mean_square(self.misses)
+
+    @cached_property
+    def missized(self) -> NDArray[np.float64]:
+        """The logarithm of how much too large or small each mark is."""
+        return np.abs(np.log([mark.width * _pixels_per_mm(self.to_picture, mark) / side for mark, side in self.marks]))
+
+    @property
+    def merit(self) -> float:
+        """One for each mark, and less for each sign that one of them is something else."""
+        return len(self.marks) - self.error / WAVY - float(np.sum((self.missized / SIZE_SLACK) ** 2))
+
+    def _misses(self, to_picture: Matrix) -> NDArray[np.float64]:
+        return np.linalg.norm(project(_inverse(to_picture), self.in_picture) - self.on_sheet, axis=1)
 
     def _fitted(self, freedoms: int) -> Matrix:
         """Weighted least squares, with the origin among the points so that perspective is well conditioned."""
@@ -102,7 +125,7 @@ def register(scan: Scan, codes: Sequence[FoundCode], layout: Layout) -> Registra
         np.concatenate([code.quad for code in codes]),
         np.ones(4 * len(codes)),
     )
-    if anchors.misses(anchors.to_picture).max() > MISFIT:
+    if anchors.misses.max() > MISFIT:
         raise _misfit()
     anchors = _with_marks(anchors, scan.grey, layout.marks)
     page = Box(0, 0, layout.width, layout.height)
@@ -114,9 +137,9 @@ def register(scan: Scan, codes: Sequence[FoundCode], layout: Layout) -> Registra
         width=round(layout.width * per_mm),
         height=round(layout.height * per_mm),
         dpi=dpi,
-        matrix=(scaling(per_mm, per_mm) @ np.linalg.inv(anchors.to_picture)).tolist(),
-        anchors=len(anchors.weights) - 3 * len(codes),
-        error=round(_root_mean_square(anchors.misses(anchors.to_picture)), 3),
+        matrix=(scaling(per_mm, per_mm) @ anchors.to_sheet).tolist(),
+        anchors=len(codes) + len(anchors.marks),
+        error=round(anchors.error, 3),
         seen=_share_seen(anchors.to_picture, scan.grey, layout),
     )
 
@@ -164,26 +187,34 @@ def writing_areas(registration: Registration, layout: Layout, scale: float = 1.0
     ]
 
 
-def _with_marks(anchors: _Anchors, grey: Grey, marks: list[Box]) -> _Anchors:
-    """Work outward from the codes, since each mark that is found tells better where the next one is."""
+def _with_marks(codes: _Anchors, grey: Grey, marks: list[Box]) -> _Anchors:
+    """The squares that agree best with the codes and each other, since a blot or a code's eye can pass for a mark."""
     if not marks:
-        return anchors
-    known = Box(*anchors.on_sheet.min(axis=0), *anchors.on_sheet.max(axis=0))
-    per_mm = _pixels_per_mm(anchors.to_picture, known)
-    squares = find_marks(grey, marks[0].width * per_mm)
-    unsought = list(marks)
-    while unsought:
-        mark = min(unsought, key=anchors.distance_to)
-        unsought.remove(mark)
-        offsets = np.linalg.norm(squares - project(anchors.to_picture, mark.centre), axis=1) / per_mm
-        for index in offsets.argsort():
-            if offsets[index] > REACH[0] + REACH[1] * anchors.distance_to(mark):
-                break
-            trial = anchors.with_mark(mark, squares[index])
-            if trial.misses(trial.to_picture).max() <= BEND:
-                anchors, squares = trial, np.delete(squares, index, axis=0)
-                break
-    return anchors
+        return codes
+    known = Box(*codes.on_sheet.min(axis=0), *codes.on_sheet.max(axis=0))
+    squares, sides = find_marks(grey, marks[0].width * _pixels_per_mm(codes.to_picture, known))
+
+    def choices(anchors: _Anchors, unsought: list[Box]) -> Iterator[_Anchors]:
+        """Work outward, since each mark that is found tells better where the next one is."""
+        if not unsought:
+            yield anchors
+            return
+        mark, *rest = sorted(unsought, key=anchors.distance_to)
+        offsets = np.linalg.norm(project(anchors.to_sheet, squares) - mark.centre, axis=1)
+        reach = LAST_REACH if len(anchors.marks) >= 3 else REACH[0] + REACH[1] * anchors.distance_to(mark)
+        for index in offsets.argsort()[:TRIED]:
+            if offsets[index] <= reach:
+                trial = anchors.with_mark(mark, squares[index], sides[index])
+                if trial.misses.max() <= BEND and trial.missized.max() <= SIZE_SLACK:
+                    yield from choices(trial, rest)
+        yield from choices(anchors, rest)
+
+    best = codes
+    for choice in choices(codes, marks):
+        best = max(best, choice, key=lambda anchors: anchors.merit)
+        if best.merit > len(marks) - 0.5:
+            break
+    return best
 
 
 def _pixels_per_mm(to_picture: Matrix, box: Box) -> float:
@@ -209,6 +240,10 @@ def _share_seen(to_picture: Matrix, grey: Grey, layout: Layout) -> float:
 
 def _frame_size(registration: Registration, scale: float) -> tuple[int, int]:
     return max(round(registration.width * scale), 1), max(round(registration.height * scale), 1)
+
+
+def _inverse(matrix: Matrix) -> Matrix:
+    return np.asarray(np.linalg.pinv(matrix), np.float64)
 
 
 def _root_mean_square(values: NDArray[np.float64]) -> float:

@@ -15,16 +15,28 @@ PAGE = sheet()
 BLANK = blank_sheet(PAGE, DPI)
 
 
+def misplacement(grey, matrix):
+    codes = read_codes(grey)
+    assert one_page(codes).serial == PAGE.serial
+    placed = register(Scan(grey, None), codes, PAGE.layout)
+    corners = np.array(PAGE.layout.areas[0].box.quad)
+    return np.abs(project(np.array(placed.matrix) @ matrix, corners * 10) * 25.4 / placed.dpi - corners).max()
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("wear", [scanned, mishandled, photographed])
 def test_a_worn_sheet_is_placed_within_two_millimetres(wear, seed):
     worn = wear(BLANK, dpi=DPI, seed=seed)
-    codes = read_codes(worn.grey)
-    assert one_page(codes).serial == PAGE.serial
-    placed = register(Scan(worn.grey, None), codes, PAGE.layout)
-    corners = np.array(PAGE.layout.areas[0].box.quad)
-    found = project(np.array(placed.matrix) @ worn.matrix, corners * 10) * 25.4 / placed.dpi
-    assert np.abs(found - corners).max() < 2
+    assert misplacement(worn.grey, worn.matrix) < 2
+
+
+@pytest.mark.parametrize(("left", "top"), [(0, 0), (1, 0), (0, 1)])
+def test_a_blot_near_a_lost_mark_is_not_taken_for_it(left, top):
+    grey = BLANK.copy()
+    grey[:280, :380] = 255  # a code and its mark
+    x, y = 180 + 280 * left, 230 + 100 * top
+    grey[y : y + 40, x : x + 40] = 0
+    assert misplacement(grey, np.eye(3)) < 1
 
 
 def test_two_sheets_in_one_picture_are_not_guessed_at():
