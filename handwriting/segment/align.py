@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handwriting.errors import InputError
-from handwriting.page import Direction, Prompt, Status
+from handwriting.page import Direction, Prompt
 from handwriting.segment.chain import Chain, Chances, posteriors
 from handwriting.segment.evidence import UNLEARNED, Evidence, best_guess, weigh
 from handwriting.segment.locate import locate
 from handwriting.segment.model import Model
+from handwriting.segment.slips import flag_miscopied
 from handwriting.segment.spelling import Spelled, spell
 from handwriting.segment.strips import FRAME, LETTER_WIDTH, LineInk
-from handwriting.segment.words import MISCOPIED, ReadWord, prompted_words, unprompted_words
+from handwriting.segment.words import ReadWord, prompted_words, unprompted_words
 
 MOST_TOKENS = 2000  # in a page's prompt: four times what a small hand fits on A4
 MOST_LETTERS = 20_000
@@ -70,7 +71,7 @@ def align(lines: Sequence[LineInk], prompt: Prompt | None, model: Model, *, trus
         return Reading(
             [ReadLine(line.evidence, unprompted_words(line.evidence)) for line in read], prompt.direction, True
         )
-    flag_miscopied(read, tokens)
+    flag_miscopied([line.words for line in read], tokens)
     return Reading(read, prompt.direction)
 
 
@@ -96,24 +97,6 @@ def _prompted(
         ReadLine(line, prompted_words(line, chain, own, chances, tokens), (chain.classes, chances) if learned else None)
         for line, chain, own, chances in parts
     ]
-
-
-def flag_miscopied(lines: Sequence[ReadLine], tokens: Sequence[Spelled]) -> None:
-    """A word is miscopied if it fits its token badly, or stands where a token was skipped."""
-    words = [word for line in lines for word in line.words]
-    placed = {word.place // 2 for word in words if word.spelled}
-    for line in lines:
-        if not any(word.spelled for word in line.words):
-            continue
-        for word in line.words:
-            if word.status is Status.EXTRA:
-                nearby = (word.place // 2, word.place // 2 - 1)
-                free = [k for k in nearby if 0 <= k < len(tokens) and k not in placed and tokens[k].is_word]
-                if free:
-                    word.spelled, word.status = tokens[free[0]], Status.TYPO
-                    placed.add(free[0])
-            elif word.fit is not None and word.fit < MISCOPIED:
-                word.status = Status.TYPO
 
 
 def _share_recognised(lines: Sequence[ReadLine], tokens: int) -> float:

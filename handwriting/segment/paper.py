@@ -31,6 +31,7 @@ MOSTLY = 0.6  # of a piece
 CLOSE = 2.0  # letter heights between two lines
 CROWDED = 0.15  # a page's crowding
 RIM = 5  # working pixels: a piece that keeps this close to the picture's side is the scanner's edge
+EDGE = (round(3 * LETTER_HEIGHT), round(2 * LETTER_HEIGHT))  # working pixels: its least length, and its greatest width
 LETTER = 0.04  # square letter heights of ink in the smallest letter
 STRAYING = (0.9, 3.0)  # letter heights from a letter at which a speck, and a piece of almost that size, are dirt
 
@@ -70,7 +71,7 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
     writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
-    mask = _written(_strokes(dark, pen), writing[: dark.shape[0], : dark.shape[1]])
+    mask = _written(_without_edges(_strokes(dark, pen)), writing[: dark.shape[0], : dark.shape[1]])
     return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowding)
 
 
@@ -92,6 +93,15 @@ def _strokes(dark: Grey, pen: float) -> NDArray[np.uint8]:
     least, most = (int(share * pen) for share in INK)
     half = (np.asarray(cv2.dilate(dark, np.ones((5, 5), np.uint8)), np.uint8) >> 1).clip(least, most)
     return np.asarray(dark > half).view(np.uint8)
+
+
+def _without_edges(strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """A scanner's dark edge runs down the side of the picture for longer than any letter does."""
+    for side in strokes, strokes[:, ::-1]:
+        long = cv2.morphologyEx(side[:, :1].copy(), cv2.MORPH_OPEN, np.ones((EDGE[0], 1), np.uint8))
+        band = side[:, : EDGE[1]]
+        band[np.logical_and.accumulate((band > 0) & (long > 0), axis=1)] = 0
+    return strokes
 
 
 def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handwriting.page import Direction, Status
-from handwriting.segment.align import ReadLine, flag_miscopied
+from handwriting.segment.align import ReadLine
 from handwriting.segment.chain import GAP, Chain, Chances, posteriors
 from handwriting.segment.evidence import Evidence, weigh
 from handwriting.segment.model import Model
 from handwriting.segment.pixels import Pixels
+from handwriting.segment.slips import flag_miscopied
 from handwriting.segment.spelling import Spelled
 from handwriting.segment.strips import LineInk
 from handwriting.segment.words import ReadWord, prompted_words
@@ -41,7 +42,7 @@ def realign_line(
     for place, x in bounded.items():
         _divide(odds, chain, place, float(evidence.frames_at(np.array(x))))
     read = ReadLine(evidence, prompted_words(evidence, chain, odds, posteriors([chain], [odds], tokens)[0], tokens))
-    flag_miscopied([read], tokens)
+    flag_miscopied([read.words], tokens)
     _enforce(read, tokens, pinned, bounded)
     return read
 

@@ -18,7 +18,8 @@ NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
 PLAIN = 0.85  # a frame is plainly a word's if its chance is higher
 CUT_FRAMES = 3  # a piece is cut if this many frames of it are plainly another word's...
 CUT_SHARE = 0.22  # ...and hold this share of that word's ink
-MISCOPIED = -0.85  # the fit under which a word is not the prompt's
+SQUEEZED = 2.5  # frames: a letter that got fewer was not really found
+WIDEST_LETTER = 14  # frames
 CROSSED_OUT = 0.5  # the average chance of a scribble, over a word that is crossed out
 
 
@@ -30,12 +31,18 @@ class ReadWord:
     place: int = 0
     status: Status = Status.EXTRA
     fit: float | None = None  # the logarithm, for each frame, of its letters' odds over those of any word
+    gains: Chances = field(default_factory=lambda: np.zeros(0))  # that logarithm, summed for each half of a letter
+    inked: Chances = field(default_factory=lambda: np.zeros(0))  # the frames of ink that each of those sums is over
     edges: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # frames at which its letters start and end
     ink: Pixels = field(default_factory=lambda: Pixels.at(*np.zeros((3, 0))))
     disputed: float = 0.0  # the ink that it may have won or lost wrongly along the line, as a share of its own
     unmet: int = 0  # the marks that its letters need and that were not found
     spare: int = 0  # its pixels in marks that none of its letters needs
     cut: bool = False  # whether it shares a piece of ink with a neighbour
+
+    def for_each_frame(self, gains: Chances) -> float:
+        """Drawn towards zero, since a short word says little."""
+        return float(gains.sum() / (self.inked.sum() + 4))
 
     def give(self, piece: int, taker: "ReadWord") -> None:
         """Unless it is all the ink that this word has."""
@@ -91,9 +98,10 @@ def _judge(word: ReadWord, evidence: Evidence, odds: Chances, chances: Chances, 
     word.edges = frames[0] + np.append(0, shares.sum(axis=0).cumsum()[1::2])
     if UNLEARNED in token.classes or not token.is_word:
         return
-    gains = (shares * np.log(odds[frames] + 1e-300)).sum(axis=1) - np.log(evidence.any_word[frames])
-    inked = 1 - evidence.chances[frames, SPACE]
-    word.fit = float(gains @ inked / (inked.sum() + 4))
+    shares *= 1 - evidence.chances[frames, SPACE, None]
+    word.gains = (shares * np.log(odds[frames] / evidence.any_word[frames, None] + 1e-300)).sum(axis=0)
+    word.inked = shares.sum(axis=0)
+    word.fit = word.for_each_frame(word.gains)
 
 
 def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
@@ -136,15 +144,20 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
 
 
 def _without_flourishes(words: list[ReadWord]) -> list[ReadWord]:
-    """Writing that the prompt lacks, and that runs on from a word with no gap, is that word's flourish."""
     kept = words[:1]
     for word in words[1:]:
         before = kept[-1]
-        if before.spelled and word.status is Status.EXTRA and _overlap(before.ink, word.ink) > 0:
+        if before.spelled and word.status is Status.EXTRA and _ends(before, word):
             before.ink, before.cut = Pixels.joined([before.ink, word.ink]), True
         else:
             kept.append(word)
     return kept
+
+
+def _ends(word: ReadWord, added: ReadWord) -> bool:
+    """Whether writing that the prompt lacks runs on from a word with no gap, or is its last letter, set apart."""
+    lacking = word.fit is not None and word.edges[-1] - word.edges[-2] < SQUEEZED
+    return _overlap(word.ink, added.ink) > 0 or bool(lacking and len(added.frames) <= WIDEST_LETTER)
 
 
 def _overlap(one: Pixels, other: Pixels) -> int:

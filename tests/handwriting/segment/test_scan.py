@@ -141,13 +141,14 @@ def test_a_whole_book_as_a_prompt_is_refused():
         segment_scan(simulated(ARABIC)[0], prompt_from_text(ARABIC * 100))
 
 
-def test_a_number_in_the_margin_is_no_part_of_the_line_that_it_is_level_with():
+@pytest.mark.parametrize("prompted", [True, False])
+def test_a_number_in_the_margin_is_no_part_of_the_line_that_it_is_level_with(prompted):
     grey, truth = simulated(ARABIC)
     (ys, xs), edge = np.nonzero(truth == 8), np.nonzero(truth)[1].min()
     word = grey[ys.min() : ys.max(), xs.min() : xs.max()].copy()
     grey[ys.min() : ys.max(), edge - 170 - word.shape[1] : edge - 170] = word
-    page = segment_scan(grey, prompt := prompt_from_text(ARABIC))
-    assert [word.token for word in page.words] == [token.id for token in prompt.tokens]
+    page = segment_scan(grey, prompt := prompt_from_text(ARABIC) if prompted else None)
+    assert not prompt or [word.token for word in page.words] == [token.id for token in prompt.tokens]
     assert min(x for line in page.lines for x, _ in line.outline) > edge - 30
     assert [len(region.lines) for region in page.regions if region.kind == "stray"] == [1]
 
@@ -164,3 +165,12 @@ def test_a_long_flat_stroke_is_no_ruling_on_plain_paper():
     stroke = cv2.line(np.zeros_like(grey), (x + 2, y), (x - 200, y), 1, 2) > 0
     page = segment_scan(np.where(stroke, 60, grey), prompt_from_text(ARABIC))
     assert np.any([inside(word.outline, grey.shape) for word in page.words], axis=0)[stroke].mean() > 0.9
+
+
+def test_a_scanners_dark_edge_is_not_writing():
+    grey = simulated(ARABIC)[0]
+    right = np.nonzero(grey < 128)[1].max()
+    grey = grey[:, : right + 49].copy()
+    grey[:, -24:] = np.random.default_rng(0).integers(20, 40, (len(grey), 24))
+    page = segment_scan(grey, prompt_from_text(ARABIC))
+    assert max(x for line in page.lines for x, _ in line.outline) < right + 15
