@@ -25,7 +25,7 @@ WAVY = 1.0  # mm of misfit, as a root mean square, that cost as much as a missin
 MISFIT = 5.0  # mm: codes further than this from their places are not those of this layout
 REACH = (3.0, 0.6)  # a mark is sought this many mm from its place, and this share of its way from what is known
 LAST_REACH = 8.0  # mm, once three marks have placed the sheet
-TRIED = 4  # squares for each mark, from the nearest
+TRIED = 4  # squares for each mark, from the largest, since a pen's dots are many and small
 SIZE_SLACK = 0.3  # of the logarithm of a mark's side. The eye of a code is 0.6 smaller
 USUAL_DPI = (100, 150, 200, 240, 300, 400, 600, 1200)
 DPI_TOLERANCE = 0.02  # printers and feeders stretch a page by up to this share
@@ -94,7 +94,9 @@ class _Anchors:
     @property
     def merit(self) -> float:
         """One for each mark, and less for each sign that one of them is something else."""
-        return len(self.marks) - self.error / WAVY - float(np.sum((self.missized / SIZE_SLACK) ** 2))
+        sides = [side for _, side in self.marks] or [1]
+        slant = math.log(max(sides) / min(sides))  # a steep enough view would explain any dot as a distant mark
+        return len(self.marks) - self.error / WAVY - slant**2 - float(np.sum((self.missized / SIZE_SLACK) ** 2))
 
     def _misses(self, to_picture: Matrix) -> NDArray[np.float64]:
         return np.linalg.norm(project(_inverse(to_picture), self.in_picture) - self.on_sheet, axis=1)
@@ -202,11 +204,11 @@ def _with_marks(codes: _Anchors, grey: Grey, marks: list[Box]) -> _Anchors:
         mark, *rest = sorted(unsought, key=anchors.distance_to)
         offsets = np.linalg.norm(project(anchors.to_sheet, squares) - mark.centre, axis=1)
         reach = LAST_REACH if len(anchors.marks) >= 3 else REACH[0] + REACH[1] * anchors.distance_to(mark)
-        for index in offsets.argsort()[:TRIED]:
-            if offsets[index] <= reach:
-                trial = anchors.with_mark(mark, squares[index], sides[index])
-                if trial.misses.max() <= BEND and trial.missized.max() <= SIZE_SLACK:
-                    yield from choices(trial, rest)
+        near = np.flatnonzero(offsets <= reach)
+        for index in near[sides[near].argsort()[::-1][:TRIED]]:
+            trial = anchors.with_mark(mark, squares[index], sides[index])
+            if trial.misses.max() <= BEND and trial.missized.max() <= SIZE_SLACK:
+                yield from choices(trial, rest)
         yield from choices(anchors, rest)
 
     best = codes
