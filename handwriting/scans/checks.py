@@ -27,7 +27,7 @@ def check_scan(grey: Grey, page: Grey, registration: Registration, layout: Layou
         found.append(
             Message("The sheet's marks show a resolution of %(dpi)s dpi, and %(wanted)s is asked for.", values)
         )
-    tones = np.bincount(grey[::3, ::3].ravel(), minlength=256)
+    tones = cv2.calcHist([grey[::3, ::3]], [0], None, [256], [0, 256])
     if tones[24:232].sum() < 0.02 * tones[:24].sum():
         found.append(
             Message("This was scanned in black and white, which loses faint strokes. Set the scanner to grey.")

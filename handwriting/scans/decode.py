@@ -19,6 +19,7 @@ CREDIBLE_DPI = (100, 2400)  # cameras and editors write 1, 72 or 96 whatever the
 OBLONG = (1.1, 4.0)  # ratios of a pixel's sides that are real, as in a fax mode's 200 by 100 dpi
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap the axes
 _WHITE_IS_ZERO = 0
+_BAND = 128  # rows
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,17 @@ def _from_deep(image: Image.Image) -> Image.Image:
 def _with_square_pixels(image: Image.Image, across: float, down: float) -> Scan:
     dpi = max(across, down)
     if not (CREDIBLE_DPI[0] <= round(dpi, 1) <= CREDIBLE_DPI[1] and math.isfinite(across + down)):
-        return Scan(np.asarray(image), None)
+        return Scan(_pixels(image), None)
     if dpi / OBLONG[1] <= min(across, down) <= dpi / OBLONG[0]:
         size = round(image.width * dpi / across), round(image.height * dpi / down)
         check_pixels(*size)
         image = image.resize(size, Image.Resampling.BILINEAR)
-    return Scan(np.asarray(image), round(dpi, 1))  # PNG and BMP count by the metre: 300 comes back as 299.9994
+    return Scan(_pixels(image), round(dpi, 1))  # PNG and BMP count by the metre: 300 comes back as 299.9994
+
+
+def _pixels(image: Image.Image) -> Grey:
+    """Band by band, since NumPy would have Pillow make two more copies of the whole."""
+    grey = np.empty((image.height, image.width), np.uint8)
+    for top in range(0, image.height, _BAND):
+        grey[top : top + _BAND] = image.crop((0, top, image.width, min(top + _BAND, image.height)))
+    return grey

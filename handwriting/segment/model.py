@@ -47,7 +47,8 @@ def page_maps(picture: Floats) -> Floats:
 
 
 def run_on_page(network: str, channels: Floats) -> Floats:
-    padded = np.pad(channels, [(0, 0), *((0, -side % maps.GRID) for side in channels.shape[1:])])
+    lacking = [(0, -side % maps.GRID) for side in channels.shape[1:]]
+    padded = np.pad(channels, [(0, 0), *lacking]) if np.any(lacking) else channels
     return np.asarray(_shipped(network).run(None, {"picture": padded[None]})[0][0])
 
 
@@ -67,5 +68,6 @@ def open_session(data: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Pages are spread over processes. Threads within one would only wait for each other.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it pays only when sizes repeat
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])

@@ -17,6 +17,7 @@ DETAIL = 2  # working pixels to one of the page network's: strokes that do not t
 LINE_CHANNELS = 2 + KINDS
 CHANNELS = DETAIL**2 + 2 * LINE_CHANNELS
 SHIFT = 2  # the network's pixels: half of its coarsest step
+SIGHT = 3 * maps.GRID  # the network's pixels: about as far as it sees
 FADE = (1.2, 1.7)  # letter heights over which a line's presence fades, and what its text calls for
 
 
@@ -58,12 +59,21 @@ def tangle_picture(
 
 def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np.bool_], rows: int) -> Floats:
     """For each pixel, the logarithm of the odds that it is an even line's."""
-    ink = np.zeros((rows * DETAIL, heights.shape[1] * DETAIL), np.uint8)
-    ink[pixels.ys, pixels.xs] = 1
-    within, ys, xs = pixels.ys % DETAIL * DETAIL + pixels.xs % DETAIL, pixels.ys // DETAIL, pixels.xs // DETAIL
-    picture = tangle_picture(ink, heights, reaches)
+    down, across = _in_sight(pixels.ys, rows), _in_sight(pixels.xs, heights.shape[1])
+    ys, xs = pixels.ys - down.start * DETAIL, pixels.xs - across.start * DETAIL
+    ink = np.zeros(((down.stop - down.start) * DETAIL, (across.stop - across.start) * DETAIL), np.uint8)
+    ink[ys, xs] = 1
+    within, ys, xs = ys % DETAIL * DETAIL + xs % DETAIL, ys // DETAIL, xs // DETAIL
+    picture = tangle_picture(ink, heights[:, across] - down.start, reaches[..., across])
     even = run_on_page("tangles", picture)[within, ys, xs]
     # A second look, with the kinds swapped and the picture moved against the network's grid, evens out its whims.
-    cells, evens, odds = np.split(picture, [DETAIL**2, DETAIL**2 + LINE_CHANNELS])
-    moved = np.pad(np.concatenate([cells, odds, evens]), ((0, 0), (SHIFT, 0), (SHIFT, 0)))
+    cells, evens, odds = np.split(np.arange(CHANNELS), [DETAIL**2, DETAIL**2 + LINE_CHANNELS])
+    moved = np.zeros(np.add(picture.shape, (0, maps.GRID, maps.GRID)), np.float32)
+    moved[np.concatenate([cells, odds, evens]), SHIFT : SHIFT - maps.GRID, SHIFT : SHIFT - maps.GRID] = picture
     return np.asarray((even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / 2, np.float32)
+
+
+def _in_sight(places: NDArray[np.integer], side: int) -> slice:
+    """The network's rows or columns that bear on these working pixels. The page's margins would only take time."""
+    first, last = (int(place) // DETAIL // maps.GRID * maps.GRID for place in (places.min(), places.max()))
+    return slice(max(first - SIGHT, 0), min(last + maps.GRID + SIGHT, side))
