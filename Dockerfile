@@ -1,4 +1,4 @@
-FROM python:3.12-slim AS build
+FROM python:3.14-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 ENV UV_PROJECT_ENVIRONMENT=/app UV_COMPILE_BYTECODE=1
@@ -8,7 +8,7 @@ RUN uv sync --locked --no-dev --extra s3 --extra "$EXTRAS" --no-install-project
 COPY . .
 RUN uv sync --locked --no-dev --extra s3 --extra "$EXTRAS" --no-editable
 
-FROM python:3.12-slim
+FROM python:3.14-slim
 RUN useradd --system --create-home warraq && install -d -o warraq /data
 COPY --from=build /app /app
 ENV PATH=/app/bin:$PATH WARRAQ_DATA=/data PYTHONUNBUFFERED=1

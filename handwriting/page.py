@@ -172,7 +172,7 @@ class Page(Struct, kw_only=True, omit_defaults=True):
         texts = texts or self.texts
         return " ".join(texts[word.id] for word in line.words if texts[word.id] and word.status is not Status.ERASED)
 
-    def without(self, tokens: Collection[str | None]) -> "Page":
+    def without(self, tokens: Collection[str | None]) -> Page:
         """With these tokens taken out of its prompt."""
         if self.prompt is None:
             return self

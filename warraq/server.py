@@ -15,7 +15,7 @@ THREADS = 8
 
 def default_workers() -> int:
     """One a core. They yield to the pages."""
-    return min(os.cpu_count() or 1, 8)
+    return min(os.process_cpu_count() or 1, 8)
 
 
 def serve(host: str, port: int, workers: int, announce: Callable[[str], None]) -> int:

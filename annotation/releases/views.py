@@ -4,7 +4,9 @@ from django import forms
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.utils.csp import CSP
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.csp import csp_override
 from django.views.decorators.http import require_GET
 
 from annotation.releases import archive, services
@@ -64,11 +66,11 @@ def release(request: Request, pk: int) -> HttpResponseBase:
 
 @require_GET
 @for_roles()
+@csp_override({"default-src": [CSP.NONE], "style-src": [CSP.UNSAFE_INLINE], "frame-ancestors": [CSP.NONE]})
 def data_sheet(request: Request, pk: int) -> HttpResponseBase:
     shown = find(request, Release, pk=pk)
     file = get_object_or_404(archive.files_of(shown, shown.formats[0]), path=DATA_SHEET)
-    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-    return HttpResponse(b"".join(archive.chunks_of(file)), headers={"Content-Security-Policy": policy})
+    return HttpResponse(b"".join(archive.chunks_of(file)))
 
 
 @require_GET

@@ -108,7 +108,7 @@ def retag(user: User, *, keys: Sequence[str], status: str = "", text: str = "", 
                             capture, page, _operation(word, index, status, text * (name not in lines), position)
                         )
                 changed += bool(add_version(capture, page, user))
-        except (Refused, InputError):
+        except Refused, InputError:
             continue
     return changed, len(chosen) - changed
 

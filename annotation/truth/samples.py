@@ -40,7 +40,7 @@ def samples_of(page: Page, surface: Surface, **owner: int) -> list[Sample]:
     return rows
 
 
-def picture_of(box: list[int], bits: bytes) -> NDArray[np.uint8]:
+def picture_of(box: list[int], bits: bytes | memoryview) -> NDArray[np.uint8]:
     return np.unpackbits(np.frombuffer(zlib.decompress(bits), np.uint8), count=box[2] * box[3]).reshape(box[3], box[2])
 
 

@@ -1,7 +1,7 @@
 """Who may see and do what. Every query for a user goes through `visible_to`, which shows nothing unless told to."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -10,8 +10,6 @@ from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from collection.core.models import User
-
-Row = TypeVar("Row", bound=models.Model)
 
 
 class Role(models.TextChoices):
@@ -36,8 +34,8 @@ class Scope:
     owner: str | None = None  # the path to the account of the scribe who may see the row
 
 
-class Scoped(models.QuerySet[Row]):
-    def visible_to(self, user: "User") -> Self:
+class Scoped[Row: models.Model](models.QuerySet[Row]):
+    def visible_to(self, user: User) -> Self:
         scope: Scope = getattr(self.model, "scope", Scope())
         if not user.is_active:
             return self.none()
@@ -49,7 +47,7 @@ class Scoped(models.QuerySet[Row]):
             return self.none()
         return self.filter(**{scope.site: user.site_id}) if user.site_id and scope.site else self.all()
 
-    def locked_for(self, user: "User", row: Row) -> Row:
+    def locked_for(self, user: User, row: Row) -> Row:
         """The row as it is now, held until the transaction ends."""
         return self.visible_to(user).locked(row.pk)
 
@@ -60,7 +58,7 @@ class Scoped(models.QuerySet[Row]):
         return row
 
 
-def require(user: "User", *roles: Role) -> None:
+def require(user: User, *roles: Role) -> None:
     """A manager may do all that any role may."""
     if not user.is_active or user.role not in (Role.MANAGER, *roles):
         raise PermissionDenied(_("Your role does not allow this."))

@@ -60,7 +60,7 @@ def needs_first_account() -> bool:
 
 def setup_key() -> str:
     """Shows that a visitor can read the server's output, and so may make the first account from afar."""
-    return salted_hmac("setup", "first account").hexdigest()[:24]
+    return salted_hmac("setup", "first account", algorithm="sha256").hexdigest()[:24]
 
 
 def create_manager(*, username: str, password: str) -> User:

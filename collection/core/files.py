@@ -73,7 +73,7 @@ def unnamed_files() -> QuerySet[StoredFile]:
 
 def forget(stored: Iterable[int | None]) -> None:
     """Delete those of these files that no row names any more. Call it after the transaction that let them go."""
-    for unused in StoredFile.objects.filter(pk__in=set(stored) - {None}):
+    for unused in StoredFile.objects.filter(pk__in=set(filter(None, stored))):
         with suppress(ProtectedError), transaction.atomic():
             path = unused.path
             unused.delete()

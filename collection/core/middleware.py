@@ -4,8 +4,6 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-
 View = Callable[[HttpRequest], HttpResponseBase]
 
 
@@ -16,12 +14,11 @@ class CompressText(GZipMiddleware):
         return response if response.streaming else super().process_response(request, response)
 
 
-def protect(view: View) -> View:
-    """Pages run only our own scripts, and a shared computer keeps no copy of them after signing out."""
+def keep_private(view: View) -> View:
+    """A shared computer keeps no copy of a page after signing out."""
 
     def respond(request: HttpRequest) -> HttpResponseBase:
         response = view(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
         response.headers.setdefault("Cache-Control", "private, no-store")
         return response
 

@@ -45,17 +45,17 @@ class Site(models.Model):
 
 
 class Accounts(BaseUserManager["User"]):
-    def get_queryset(self) -> Scoped["User"]:
+    def get_queryset(self) -> Scoped[User]:
         return Scoped(self.model, using=self._db)
 
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         """A subject id may be typed in Arabic digits."""
         return self.filter(username__iexact=username).first() or self.get(username__iexact=plain_digits(username or ""))
 
-    def visible_to(self, user: "User") -> Scoped["User"]:
+    def visible_to(self, user: User) -> Scoped[User]:
         return self.get_queryset().visible_to(user)
 
-    def create_superuser(self, username: str, password: str | None = None) -> "User":
+    def create_superuser(self, username: str, password: str | None = None) -> User:
         """For Django's `createsuperuser`."""
         from collection.core.accounts import create_manager
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -22,7 +22,6 @@ from handwriting.text.reading import plain_digits
 ROWS = 50  # on a page of a list
 COUNTED = 10_000  # rows that are counted: beyond that, the count would be most of a page's time
 
-Row = TypeVar("Row", bound=Model)
 FormClass = Any  # a form's class, whose `base_fields` the stubs lack
 View = Callable[..., HttpResponseBase]
 
@@ -52,7 +51,7 @@ def for_roles(*roles: Role) -> Callable[[View], View]:
     return decorate
 
 
-def find(request: Request, model: type[Row], **lookup: Any) -> Row:
+def find[Row: Model](request: Request, model: type[Row], **lookup: Any) -> Row:
     rows: Any = model._default_manager
     return get_object_or_404(rows.visible_to(request.user), **lookup)
 

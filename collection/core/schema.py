@@ -1,13 +1,15 @@
 """What the OpenAPI schema says of every endpoint: the shape of an error, and the idempotency key."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from collection.core.middleware import POLICY
 from collection.core.replays import HEADER
 
 _ERROR = {
@@ -60,7 +62,6 @@ def finish(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 
 
 @login_not_required
+@csp_override({**cast(Any, settings.SECURE_CSP), "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
 def docs(request: HttpRequest) -> HttpResponseBase:
-    response = SpectacularSwaggerSplitView.as_view(url_name="api:schema")(request)
-    response["Content-Security-Policy"] = f"{POLICY}; style-src 'self' 'unsafe-inline'"
-    return response
+    return SpectacularSwaggerSplitView.as_view(url_name="api:schema")(request)

@@ -47,7 +47,7 @@ def identify(*, username: str, password: str, code: str = "") -> User:
 @transaction.atomic
 def count_try(what: str, name: str, most: int = TRIES) -> str:
     """Counted before it is checked, so that guesses sent all at once gain nothing."""
-    key = salted_hmac(what, plain_digits(name).upper().casefold()).hexdigest()
+    key = salted_hmac(what, plain_digits(name).upper().casefold(), algorithm="sha256").hexdigest()
     Attempt.objects.filter(time__lt=timezone.now() - WINDOW).delete()
     if Attempt.objects.filter(key=key).count() >= most:
         raise TooManyTries(_("There have been too many tries. Wait a quarter of an hour."))

@@ -194,7 +194,7 @@ class Capture(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("capture", args=[self.pk])
 
-    def rivals(self) -> "Captures":
+    def rivals(self) -> Captures:
         """The assignment's other captures of the same page, of which only one can count."""
         same = Capture.objects.all().filter(assignment=self.assignment_id or 0, medium=self.medium, part=self.part)
         return same.exclude(pk=self.pk)

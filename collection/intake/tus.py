@@ -24,7 +24,8 @@ PIECE = "application/offset+octet-stream"
 
 
 def _header(name: str, kind: Any = str, **options: Any) -> OpenApiParameter:
-    return OpenApiParameter(name, kind, OpenApiParameter.HEADER, **{"required": True} | options)
+    options.setdefault("required", True)
+    return OpenApiParameter(name, kind, OpenApiParameter.HEADER, **options)
 
 
 _ALWAYS = [_header("Tus-Resumable", enum=[VERSION])]

@@ -195,7 +195,7 @@ class Assignment(models.Model):
         return " · ".join([self.get_implement_display(), self.get_paper_display(), self.get_speed_display()])
 
     @property
-    def sheet(self) -> "Sheet":
+    def sheet(self) -> Sheet:
         """The one to write on now."""
         return next(sheet for sheet in self.sheets.all() if not sheet.void and not sheet.spare_of_id)
 

@@ -99,7 +99,7 @@ def give(
             raise Refused(_("This is no answer to a question of the campaign."), "answers")
         identity.answers[key] = answer
     if user.role == Role.SCRIBE:
-        identity.language = translation.get_language()
+        identity.language = translation.get_language() or identity.language
     identity.full_clean()
     identity.save()
     granted = [use for use in form.uses if use in uses]

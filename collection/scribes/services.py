@@ -141,7 +141,7 @@ def _register(user: User | None, scribe: Scribe, password: str, details: dict[st
         )
         scribe.full_clean()
         scribe.save()
-        identity = Identity(scribe=scribe, language=get_language(), **details)
+        identity = Identity(scribe=scribe, language=get_language() or "", **details)
         identity.full_clean()
         identity.save()
         flag_duplicates(identity)

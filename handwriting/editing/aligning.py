@@ -135,7 +135,7 @@ def _take(desk: Desk, line: Line, read: ReadLine, others: Sequence[Word] = ()) -
             desk.set_ink(word, inks[id(own)])
         return word
 
-    line.words = in_reading_order(read, list(map(word_for, read.words, new_words([read])[0])))
+    line.words = in_reading_order(read, list(map(word_for, read.words, new_words([read])[0], strict=True)))
     for word in others:
         place(desk, line, word)
     desk.touch(line)

@@ -139,7 +139,7 @@ class Desk:
 
     def _outline(self, line: Line) -> None:
         def stays(word: Word) -> bool:
-            return word.id not in self._changed or self.ink(word).sum() >= (
+            return word.id not in self._changed or int(self.ink(word).sum()) >= (
                 CRUMB if word.vouched_by == "machine" else 1
             )
 

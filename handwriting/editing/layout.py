@@ -29,7 +29,9 @@ def new_line(desk: Desk, ink: Mask, region: Region | None = None) -> Line:
         near = desk.nearest_line(ink, desk.page.lines)
         region = desk.line(near.id)[0] if near else _text_region(desk)
     line = Line(id=new_id("z"))
-    region.lines.insert(sum(np.mean(other.outline, axis=0)[1] < y for other in region.lines if other.outline), line)
+    region.lines.insert(
+        sum(bool(np.mean(other.outline, axis=0)[1] < y) for other in region.lines if other.outline), line
+    )
     return line
 
 

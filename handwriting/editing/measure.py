@@ -35,4 +35,4 @@ def overlaps(page: Page, surface: Surface, model: Model) -> Iterator[float]:
             surface.held_by(word),
             surface.mask_of(found[word.token]) if word.token in found else surface.nothing(),
         )
-        yield (true & own).sum() / max((true | own).sum(), 1)
+        yield int((true & own).sum()) / max(int((true | own).sum()), 1)

@@ -34,12 +34,12 @@ class Surface:
     strokes: Sequence[str] = ()  # for ink: their ids, by piece
 
     @classmethod
-    def of_scan(cls, pixels: Pixels, scale: tuple[float, float]) -> "Surface":
+    def of_scan(cls, pixels: Pixels, scale: tuple[float, float]) -> Surface:
         order = np.lexsort((pixels.xs, pixels.ys))
         return cls(pixels.xs[order], pixels.ys[order], pixels.pieces[order], scale)
 
     @classmethod
-    def of_ink(cls, ink: DigitalInk, scale: float) -> "Surface":
+    def of_ink(cls, ink: DigitalInk, scale: float) -> Surface:
         """`ink` is in the frame's units. Where strokes cross, each has a pixel of its own."""
         rows = []
         for number, stroke in enumerate(ink.strokes):
@@ -59,7 +59,7 @@ class Surface:
         return cls(xs, ys, pieces, (scale, scale), points, [stroke.id for stroke in ink.strokes])
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Surface":
+    def from_bytes(cls, data: bytes) -> Surface:
         saved = np.load(io.BytesIO(data))
         xs, ys, pieces = saved["steps"].cumsum(axis=1, dtype=np.int32)
         return cls(xs, ys, pieces, tuple(saved["scale"].tolist()), saved.get("points"), saved["strokes"].tolist())

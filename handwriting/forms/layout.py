@@ -43,7 +43,7 @@ class Box(Struct, frozen=True):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def grown(self, by: float) -> "Box":
+    def grown(self, by: float) -> Box:
         return _box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     @property

@@ -52,7 +52,7 @@ class DigitalInk:
     rate: float | None = None  # points a second, for ink with no time
     labels: list[Label] = field(default_factory=list)
 
-    def checked(self) -> "DigitalInk":
+    def checked(self) -> DigitalInk:
         check_counts(len(self.strokes), sum(len(stroke.values) for stroke in self.strokes))
         if not any(stroke.touching and len(stroke.values) for stroke in self.strokes):
             raise InputError("This ink file holds no strokes.")

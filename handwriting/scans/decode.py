@@ -87,5 +87,5 @@ def _pixels(image: Image.Image) -> Grey:
     """Band by band, since NumPy would have Pillow make two more copies of the whole."""
     grey = np.empty((image.height, image.width), np.uint8)
     for top in range(0, image.height, _BAND):
-        grey[top : top + _BAND] = image.crop((0, top, image.width, min(top + _BAND, image.height)))
+        grey[top : top + _BAND] = np.asarray(image.crop((0, top, image.width, min(top + _BAND, image.height))))
     return grey

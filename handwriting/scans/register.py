@@ -53,7 +53,7 @@ class _Anchors:
     weights: NDArray[np.float64]
     marks: tuple[tuple[Box, float], ...] = ()  # each with its side in the picture
 
-    def with_mark(self, mark: Box, centre: Points, side: float) -> "_Anchors":
+    def with_mark(self, mark: Box, centre: Points, side: float) -> _Anchors:
         return _Anchors(
             np.vstack([self.on_sheet, mark.centre]),
             np.vstack([self.in_picture, centre]),

@@ -86,7 +86,9 @@ class Tiff:
         entries = []
         for tag, (type_, length, offset) in sorted(fields.items()):
             if tag in _DATA_TAGS:
-                blocks = map(self._read, self._integers(fields, tag), self._integers(fields, _DATA_TAGS[tag]))
+                blocks = map(
+                    self._read, self._integers(fields, tag), self._integers(fields, _DATA_TAGS[tag]), strict=False
+                )
                 offsets = [append(block) for block in blocks]
                 type_, value = _LONG, dialect.pack(f"{length}I", *offsets)
             else:
@@ -129,7 +131,7 @@ class Tiff:
     def _check_data(self, offsets: tuple[int, ...], sizes: tuple[int, ...]) -> None:
         if len(offsets) != len(sizes):
             raise damaged(Format.TIFF)
-        self._need(max(map(operator.add, offsets, sizes)))
+        self._need(max(map(operator.add, offsets, sizes, strict=False)))
         check_page_bytes(sum(sizes))
 
     def _integers(self, fields: dict[int, _Field], tag: int) -> tuple[int, ...]:

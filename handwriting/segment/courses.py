@@ -112,7 +112,7 @@ def _joined(pieces: list[Course], slope: float) -> list[Course]:
     costs = misses + 0.15 * np.abs(gaps)
     following: dict[int, int] = {}
     followers = set()
-    for first, second in sorted(fitting.tolist(), key=lambda pair: costs[pair[0], pair[1]]):
+    for first, second in fitting[costs[*fitting.T].argsort(stable=True)].tolist():
         if first not in following and second not in followers:
             following[first] = second
             followers.add(second)

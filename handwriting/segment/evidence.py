@@ -38,7 +38,7 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.chances)
 
-    def turned(self, direction: Direction) -> "Evidence":
+    def turned(self, direction: Direction) -> Evidence:
         if direction == "ltr":
             return self
         return Evidence(self.line, self.strip, self.chances[::-1], len(self) - 1 - self.anchors, self.priors, True)
@@ -74,7 +74,7 @@ def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[E
     size = usual(lines, [line.spread for line in lines])
     shares = [float(np.ptp(line.xs) / (np.ptp(line.xs) + OWN_SIZE * size)) for line in lines]
     spreads = [line.spread**share * size ** (1 - share) for line, share in zip(lines, shares, strict=True)]
-    length = sum(map(strip_length, lines, spreads)) + 1
+    length = sum(map(strip_length, lines, spreads, strict=True)) + 1
     stretch = float(np.clip(LETTER_WIDTH * letters / length, *STRETCH)) if letters else 1.0
     return [_weigh(line, Strip(line, spread, stretch), model) for line, spread in zip(lines, spreads, strict=True)]
 

@@ -68,7 +68,7 @@ class Outliner:
             return [(left, top), (left + 1, top), (left + 1, bottom), (left, bottom)]
         distinct = np.append(True, xs[1:] > xs[:-1])
         edges = [upper[distinct], lower[distinct]]
-        simple = [cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges]
+        simple: list[Any] = [cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges]
         apart = (np.interp(xs, *simple[0].T) < np.interp(xs, *simple[1].T)).all()
         upper, lower = simple if apart else edges
         corners: list[Any] = upper.tolist() + lower[::-1].tolist()

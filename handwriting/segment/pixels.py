@@ -17,18 +17,18 @@ class Pixels:
     rivals: NDArray[np.intp]  # the line that it is in if not; while it is sure, whatever a caller wants to know it by
 
     @classmethod
-    def at(cls, xs: NDArray[Any], ys: NDArray[Any], pieces: NDArray[Any]) -> "Pixels":
+    def at(cls, xs: NDArray[Any], ys: NDArray[Any], pieces: NDArray[Any]) -> Pixels:
         xs, ys, pieces = (np.asarray(part, np.int32) for part in (xs, ys, pieces))
         return cls(xs, ys, pieces, np.ones(len(xs)), np.zeros(len(xs), np.intp))
 
     @classmethod
-    def of(cls, mask: NDArray[Any]) -> "Pixels":
+    def of(cls, mask: NDArray[Any]) -> Pixels:
         points = cv2.findNonZero(mask)
-        xs, ys = np.zeros((2, 0), int) if points is None else points.reshape(-1, 2).T
+        xs, ys = np.zeros((2, 0), int) if points is None else np.asarray(points, np.int32).reshape(-1, 2).T
         return cls.at(xs, ys, cv2.connectedComponents(mask)[1][ys, xs])
 
     @classmethod
-    def joined(cls, parts: list["Pixels"]) -> "Pixels":
+    def joined(cls, parts: list[Pixels]) -> Pixels:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def by_piece(self, *more: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.intp], NDArray[np.intp]]:
@@ -42,5 +42,5 @@ class Pixels:
     def __len__(self) -> int:
         return len(self.xs)
 
-    def __getitem__(self, chosen: NDArray[Any]) -> "Pixels":
+    def __getitem__(self, chosen: NDArray[Any]) -> Pixels:
         return Pixels(*(values[chosen] for values in vars(self).values()))

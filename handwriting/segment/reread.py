@@ -68,7 +68,7 @@ def _claims(lines: Sequence[ReadLine]) -> list[_Claim]:
 
 def _within(ink: Pixels, line: ReadLine) -> bool:
     strip = line.evidence.strip
-    return line.expected is not None and strip.left <= ink.xs.mean() < strip.left + len(strip.columns)
+    return line.expected is not None and strip.left <= float(ink.xs.mean()) < strip.left + len(strip.columns)
 
 
 def _batches(line: ReadLine, claims: list[_Claim]) -> list[list[tuple[_Claim, range]]]:

@@ -29,7 +29,7 @@ class Drawing:
     size: tuple[int, int]
 
     @classmethod
-    def of(cls, ink: DigitalInk) -> "Drawing":
+    def of(cls, ink: DigitalInk) -> Drawing:
         """With letters about as high as the segmenter likes them."""
         strokes = [stroke for stroke in ink.strokes if stroke.touching and len(stroke.values)]
         points = np.concatenate([stroke.points for stroke in strokes] or [np.zeros((1, 2))])

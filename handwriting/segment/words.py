@@ -44,7 +44,7 @@ class ReadWord:
         """Drawn towards zero, since a short word says little."""
         return float(gains.sum() / (self.inked.sum() + 4))
 
-    def give(self, piece: int, taker: "ReadWord") -> None:
+    def give(self, piece: int, taker: ReadWord) -> None:
         """Unless it is all the ink that this word has."""
         if taker is not self and not (own := self.ink.pieces == piece).all():
             taker.ink, self.ink = Pixels.joined([taker.ink, self.ink[own]]), self.ink[~own]

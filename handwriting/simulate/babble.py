@@ -2,11 +2,8 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import TypeVar
 
 from numpy.random import Generator
-
-Choice = TypeVar("Choice")
 
 # Each letter stands about as often as it occurs, with the rare ones raised so that they are learned too.
 _ARABIC = "اااااااااالللللليييييييمممممموووووننننننررررررتتتتبببببععععددددسسسسففففههههكككقققححح"
@@ -81,5 +78,5 @@ def _punctuated(random: Generator, word: str, arabic: bool) -> str:
     return word
 
 
-def _one(random: Generator, choices: Sequence[Choice]) -> Choice:
+def _one[Choice](random: Generator, choices: Sequence[Choice]) -> Choice:
     return choices[int(random.random() * len(choices))]

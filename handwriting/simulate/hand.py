@@ -118,7 +118,7 @@ class Hand:
             indices = kept[start : stops[start]][:: -1 if backwards else 1]
             joins = forms[stops[start] - 1] in ("initial", "medial")
             if piece and not backwards and (plain[start] + text[piece[-1].indices[-1]]).isalpha():
-                joins = self._random.random() < self._cursive
+                joins = bool(self._random.random() < self._cursive)
             letter = self._letter(members, indices, pen)
             pen += letter.advance
             if len(indices) == 1 and start not in lam_alefs and self._random.random() < self._everyday:
@@ -197,10 +197,10 @@ class Hand:
         if loose:
             centre = np.mean([stroke.mean(axis=0) for stroke in loose], axis=0)
         else:
-            edge = side * min((side * body[:, 1]).max(), 0.1 if character in "جچ" else 0.5)
+            edge = side * min(float((side * body[:, 1]).max()), 0.1 if character in "جچ" else 0.5)
             centre = np.array([body[:, 0].mean(), edge + side * 0.22], np.float32)
         centre += stray + np.array([0, side * self._dot_distance * random.uniform(0.4, 1.6)], np.float32)
-        joined = random.random() < self._joins_dots
+        joined = bool(random.random() < self._joins_dots)
         return [dot + centre for dot in marks.dots(DOTS[character], self._mark_size, random, joined=joined)]
 
     def _flung(self, sign: Stroke, body: Stroke) -> Stroke:

@@ -64,7 +64,7 @@ def _pieces(font: Font, glyphs: tuple[Placed, ...]) -> tuple[list[tuple[float, l
     for label in range(1, count):
         paths = cv2.findContours(thin * (labels == label), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
         strokes = [path[:: SPACING if len(path) > 8 else 1, 0] for path in paths] or [centres[label][None]]
-        size = stats[label, 2:4].max() / PIXELS
+        size = float(stats[label, 2:4].max() / PIXELS)
         pieces.append((size, [((stroke + origin) / PIXELS).astype(np.float32) for stroke in strokes]))
     if len(cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) >= count or count == 1:
         return pieces, None
@@ -93,7 +93,7 @@ def _thinned(ink: NDArray[np.uint8]) -> NDArray[np.uint8]:
     while True:
         before = np.count_nonzero(ink)
         for removable in _removable():
-            ink[removable[cv2.filter2D(ink, -1, _NEIGHBOURS, borderType=cv2.BORDER_CONSTANT)]] = 0
+            ink[removable[np.asarray(cv2.filter2D(ink, -1, _NEIGHBOURS, borderType=cv2.BORDER_CONSTANT), np.uint8)]] = 0
         if np.count_nonzero(ink) == before:
             return ink
 

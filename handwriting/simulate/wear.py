@@ -20,10 +20,10 @@ class Worn:
     matrix: Matrix  # from the clean sheet's pixels to this picture's
     mishaps: tuple[str, ...] = ()
 
-    def showing(self, grey: Grey, *mishaps: str) -> "Worn":
+    def showing(self, grey: Grey, *mishaps: str) -> Worn:
         return Worn(grey, self.matrix, self.mishaps + mishaps)
 
-    def moved(self, matrix: Matrix, size: tuple[int, int], *mishaps: str, outside: int = 255) -> "Worn":
+    def moved(self, matrix: Matrix, size: tuple[int, int], *mishaps: str, outside: int = 255) -> Worn:
         return Worn(warped(self.grey, matrix, size, outside), matrix @ self.matrix, self.mishaps + mishaps)
 
     @property
@@ -50,7 +50,7 @@ def mishandled(grey: Grey, *, dpi: float, seed: int) -> Worn:
         streaked, column = sheet.grey.copy(), random.integers(sheet.size[0])
         streaked[:, column : column + math.ceil(0.25 * per_mm)] = 90
         sheet = sheet.showing(streaked, "streak")
-    setting = min(dpi, random.choice([100, 150, 200, 300]))
+    setting = min(dpi, int(random.choice([100, 150, 200, 300])))
     small, back = reduced(_blurred(sheet.grey, random.uniform(0.04, 0.16) * per_mm), setting / dpi)
     sheet = Worn(_noisy(small, random, 6), np.linalg.inv(back) @ sheet.matrix, (*sheet.mishaps, f"{setting:.0f} dpi"))
     if random.random() < 0.2:

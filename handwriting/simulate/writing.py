@@ -28,7 +28,7 @@ class Writing:
     def width(self) -> float:
         return float(self.baseline[-1, 0])
 
-    def between(self, left: float, right: float) -> "Writing":
+    def between(self, left: float, right: float) -> Writing:
         """Only the letters whose middles lie there."""
         middles = self.spans.mean(axis=1)[self.owners]
         kept = np.flatnonzero((middles >= left) & (middles <= right))

@@ -50,7 +50,7 @@ def fit_letters(
 
 def fit_pages(network: PageNetwork, samples: Sequence[PageSample], steps: int, rate: float, random: Generator) -> bytes:
     def loss() -> Tensor:
-        batch = [samples[index] for index in random.integers(len(samples), size=PAGES)]
+        batch = [samples[index] for index in random.integers(len(samples), size=PAGES).tolist()]
         picture, writing, centres, offsets, size = (
             torch.from_numpy(np.stack(part)).float() for part in zip(*batch, strict=True)
         )
@@ -66,7 +66,7 @@ def fit_tangles(
     network: TangleNetwork, samples: Sequence[TangleSample], steps: int, rate: float, random: Generator
 ) -> bytes:
     def loss() -> Tensor:
-        batch = [tangle_piece(samples[index], random) for index in random.integers(len(samples), size=PAGES)]
+        batch = [tangle_piece(samples[index], random) for index in random.integers(len(samples), size=PAGES).tolist()]
         pictures, even = (torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True))
         ink = pictures[:, : even.shape[1]]
         with torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False)):  # twice as quick

@@ -17,12 +17,12 @@ class Hands:
     latin: list[Font]
 
     @classmethod
-    def from_folder(cls, folder: Path) -> "Hands":
+    def from_folder(cls, folder: Path) -> Hands:
         """The fonts are `arabic/NAME.SHARES.ttf` and `latin/NAME.SHARES.ttf`."""
         return cls(_by_shares(folder / "arabic"), _by_shares(folder / "latin"))
 
     @classmethod
-    def bundled(cls) -> "Hands":
+    def bundled(cls) -> Hands:
         arabic = [bundled_font(family) for family in ("ArefRuqaa", "NotoNaskhArabic", "Amiri")]
         return cls(arabic, [bundled_font(family) for family in ("NotoSans", "Amiri")])
 

@@ -115,7 +115,7 @@ def _targets(labels: NDArray[np.uint8], courses: list[NDArray[np.float64]]) -> t
     offsets = np.full(_CELLS, np.nan, np.float16)
     if (points := cv2.findNonZero(labels)) is None:
         return centres, offsets
-    xs, ys = points.reshape(-1, 2).T
+    xs, ys = np.asarray(points, np.int32).reshape(-1, 2).T
     owners, columns, rows = labels[ys, xs] - 1, xs // (FINE * maps.CELL), ys // (FINE * maps.CELL)
     heights = np.array(courses).reshape(len(courses), -1, maps.CELL).mean(axis=2)
     middles = (np.arange(_CELLS[0]) + 0.5) * maps.CELL

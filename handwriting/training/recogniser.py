@@ -74,7 +74,9 @@ def _batch(pool: Sequence[Sample], random: Generator) -> list[Sample]:
     """Of about one width, so that little of it is padding."""
     middle, reach = int(random.integers(len(pool))), len(pool) // 20 + 1
     count = min(max(COLUMNS // pool[middle][0].shape[1], 2), 64)
-    return [pool[index] for index in (middle + random.integers(-reach, reach + 1, count)).clip(0, len(pool) - 1)]
+    return [
+        pool[index] for index in (middle + random.integers(-reach, reach + 1, count)).clip(0, len(pool) - 1).tolist()
+    ]
 
 
 def _shaken(image: NDArray[np.uint8], random: Generator) -> NDArray[np.float32]:

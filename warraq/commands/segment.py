@@ -46,18 +46,15 @@ def run(args: Namespace) -> int:
 
 def _results(tasks: list[Task]) -> Iterator[tuple[str, bool]]:
     """On every core. A page that kills its process is tried again by itself, and if it does so again, fails alone."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")  # a fork need not import
     cv2.setNumThreads(1)  # a forked process would wait for ever to stop threads that it did not inherit
     waiting, alone = list(tasks), False
     while waiting:
         batch = waiting[:1] if alone else list(waiting)
-        # A pool of Python 3.11 can hang if it breaks while tasks are being submitted, or cancelled by its `map`.
-        submitted = multiprocessing.Event()
-        pool = ProcessPoolExecutor(min(cores, len(batch)), initializer=submitted.wait)
+        pool = ProcessPoolExecutor(min(cores, len(batch)), context)
         try:
-            futures = [pool.submit(run_task, task) for task in batch]
-            submitted.set()
-            for future in futures:
+            for future in [pool.submit(run_task, task) for task in batch]:
                 yield future.result()
                 waiting.pop(0)
             alone = False

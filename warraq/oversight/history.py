@@ -48,7 +48,7 @@ SAID = {
 
 def events_of(scribe: Scribe) -> QuerySet[AuditEvent]:
     """The caller has checked that the user may see the scribe."""
-    subjects = {"kit": scribe.kits, "assignment": scribe.assignments, "entry": scribe.entries}
+    subjects: dict[str, Any] = {"kit": scribe.kits, "assignment": scribe.assignments, "entry": scribe.entries}
     about = Q(subject_type="scribe", subject_id=scribe.pk)
     for kind, rows in subjects.items():
         about |= Q(subject_type=kind, subject_id__in=list(rows.values_list("pk", flat=True)))
