@@ -16,7 +16,7 @@ from handwriting.scans.codes import FoundCode, one_page
 from handwriting.scans.decode import Scan
 from handwriting.scans.files import MAX_PIXELS
 from handwriting.scans.marks import find_marks
-from handwriting.scans.resample import Grey, Matrix, Points, project, reduced, scaling, shifting, warped
+from handwriting.scans.resample import Grey, Matrix, Points, halved, project, scaling, shifting, warped
 
 MARK_WEIGHT = 3.0  # against a code's corner, which ZXing rounds to a pixel
 FLAT = 0.2  # mm: a simpler mapping that misses by no more than this is right, and safer far from what it was fitted to
@@ -30,6 +30,7 @@ SIZE_SLACK = 0.3  # of the logarithm of a mark's side. The eye of a code is 0.6 
 USUAL_DPI = (100, 150, 200, 240, 300, 400, 600, 1200)
 DPI_TOLERANCE = 0.02  # printers and feeders stretch a page by up to this share
 SHARP_SCALE = 0.7  # shrinking further than this while warping would skip thin strokes
+SOFTENING = 0.4  # of a new pixel: the blur that prevents it
 
 
 class Registration(Struct, frozen=True, omit_defaults=True):
@@ -172,9 +173,11 @@ def by_corners(corners: Points, layout: Layout, *, printed: bool) -> Registratio
 def straighten(grey: Grey, registration: Registration, scale: float = 1.0) -> Grey:
     """The picture in its frame, at `scale` times the frame's size. What the picture does not reach is white."""
     matrix = scaling(scale, scale) @ np.array(registration.matrix)
-    if scale < SHARP_SCALE:
-        grey, back = reduced(grey, scale)
-        matrix = matrix @ back
+    left = scale
+    while left <= 0.5 and min(grey.shape) > 1:
+        grey, matrix, left = halved(grey), matrix @ scaling(2, 2), 2 * left
+    if left < SHARP_SCALE:
+        grey = np.asarray(cv2.GaussianBlur(grey, (3, 3), SOFTENING / left))
     return warped(grey, matrix, _frame_size(registration, scale))
 
 

@@ -31,18 +31,21 @@ def project(matrix: Matrix, points: ArrayLike) -> Points:
     return mapped[..., :2] / mapped[..., 2:]
 
 
+def halved(grey: Grey) -> Grey:
+    """Without an odd last row or column, since OpenCV averages many times faster when it halves exactly."""
+    rows, columns = len(grey) // 2, grey.shape[1] // 2
+    return np.asarray(cv2.resize(grey[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA))
+
+
 def reduced(grey: Grey, scale: float) -> tuple[Grey, Matrix]:
     """The picture at `scale` (never enlarged), and the matrix from its new coordinates back to its old ones."""
     height, width = grey.shape
     size = max(round(width * scale), 1), max(round(height * scale), 1)
     if scale >= 1:
         return grey, np.eye(3)
-    # OpenCV averages many times faster when it halves exactly, so halve while that is possible.
     small, step = grey, 1
     while small.shape[1] >= 2 * size[0] and small.shape[0] >= 2 * size[1]:
-        rows, columns = small.shape[0] // 2, small.shape[1] // 2
-        small = np.asarray(cv2.resize(small[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA))
-        step *= 2
+        small, step = halved(small), 2 * step
     back = scaling(step * small.shape[1] / size[0], step * small.shape[0] / size[1])
     return np.asarray(cv2.resize(small, size, interpolation=cv2.INTER_AREA)), back
 

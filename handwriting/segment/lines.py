@@ -25,6 +25,7 @@ PULL = 1.0  # what a claim's logarithm loses for each square letter height from 
 ESTABLISHED = 12.0  # steps of sure centre: a shorter or fainter course claims less
 VOICES = (0.5, 0.8)  # the powers of the page network's odds and of the tangle network's, which see much the same
 SUREST = 9.0  # the most that is believed of the logarithm of the tangle network's odds
+DOUBTED = (0.9, 0.01)  # a pixel's chance of its line, and the share of ink below it that calls for a second look
 TANGLED = 0.1  # the crowding above which the tangle network does more good than harm
 PLAIN = (0.78, 0.62)  # a pixel is plainly a line's if its chance is higher: without that network, and with it
 CUT = (0.02, 0.005)  # likewise, the square letter heights that are plainly another line's, for a piece to be cut
@@ -143,7 +144,8 @@ def _untangled(
     xs = np.arange(ink.maps.shape[2] * maps.CELL) + 0.5
     reached = [(xs > course.xs[0] - OVERRUN) & (xs < course.xs[-1] + OVERRUN) for course in courses]
     heights = np.where(reached, [course.heights(xs, slope) for course in courses], np.inf)
-    even = even_odds(pixels, heights, told, ink.maps.shape[1] * maps.CELL).clip(-SUREST, SUREST)
+    twice = bool(np.mean(chances.max(axis=0) < DOUBTED[0]) > DOUBTED[1])
+    even = even_odds(pixels, heights, told, ink.maps.shape[1] * maps.CELL, twice=twice).clip(-SUREST, SUREST)
     lines = chances[:-1] ** VOICES[0] * np.exp(VOICES[1] / 2 * np.where(candidates[:-1] % 2, -even, even))
     return np.vstack([lines / (lines.sum(axis=0) + 1e-30) * (1 - chances[-1]), chances[-1]])
 

@@ -57,7 +57,9 @@ def tangle_picture(
     return picture
 
 
-def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np.bool_], rows: int) -> Floats:
+def even_odds(
+    pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np.bool_], rows: int, *, twice: bool
+) -> Floats:
     """For each pixel, the logarithm of the odds that it is an even line's."""
     down, across = _in_sight(pixels.ys, rows), _in_sight(pixels.xs, heights.shape[1])
     ys, xs = pixels.ys - down.start * DETAIL, pixels.xs - across.start * DETAIL
@@ -66,6 +68,8 @@ def even_odds(pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np
     within, ys, xs = ys % DETAIL * DETAIL + xs % DETAIL, ys // DETAIL, xs // DETAIL
     picture = tangle_picture(ink, heights[:, across] - down.start, reaches[..., across])
     even = run_on_page("tangles", picture)[within, ys, xs]
+    if not twice:
+        return np.asarray(even)
     # A second look, with the kinds swapped and the picture moved against the network's grid, evens out its whims.
     cells, evens, odds = np.split(np.arange(CHANNELS), [DETAIL**2, DETAIL**2 + LINE_CHANNELS])
     moved = np.zeros(np.add(picture.shape, (0, maps.GRID, maps.GRID)), np.float32)
