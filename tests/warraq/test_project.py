@@ -30,3 +30,11 @@ def test_every_string_has_an_arabic_translation_with_the_same_places(monkeypatch
 def test_arabic_pages_run_from_the_right(world, client):
     page = client.get("/login/", headers={"Accept-Language": "ar"}).text
     assert 'dir="rtl"' in page and "سير العمل" in page
+
+
+def test_pages_run_only_our_scripts_and_are_not_kept(world, client):
+    page, docs = client.get("/login/"), client.get("/api/v1/docs/")
+    assert page["Cache-Control"] == "private, no-store"
+    assert "default-src 'self';" in page["Content-Security-Policy"]
+    assert "unsafe" not in page["Content-Security-Policy"]
+    assert docs["Content-Security-Policy"] == f"{page['Content-Security-Policy']}; style-src 'self' 'unsafe-inline'"
