@@ -144,6 +144,7 @@ def workers(site: Site, folder: str, pages: int) -> None:
             first = time.monotonic()
             while (ready := site.ready(upload)) < pages and site.manager.get(f"uploads/{upload}/")["busy"]:
                 time.sleep(0.1 + (pages - ready) / 10)  # asking takes from the workers' cores
+            ready = site.ready(upload)
             rate = 60 * ready / (time.monotonic() - start)
         print(
             f"Workers: {count}. {ready} of {pages} pages ({path.stat().st_size / 1e6:.0f} MB), {rate:.1f} a minute. "

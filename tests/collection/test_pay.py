@@ -64,3 +64,15 @@ def test_a_pay_run_pays_each_balance_once_and_its_spreadsheet_holds_numbers_and_
     )
     client.force_login(other.account)
     assert "0.300 JOD" in client.get(f"/ledger/{run.payments.get().pk}/").text
+
+
+def test_a_long_ledger_goes_on_further_sheets_and_markup_stays_text(paid, monkeypatch):
+    monkeypatch.setattr("collection.pay.workbook.SHEET_ROWS", 2)
+    reasons = ["<r><t>bold</t></r>", "<r></r></is><f>1+1</f><is><r></r>", "{=1+1}", "http://example.org", "a & b"]
+    for reason in reasons:
+        services.correct(paid.manager, paid.scribe, amount=Decimal(1), reason=reason)
+    book = openpyxl.load_workbook(io.BytesIO(paid.rest(paid.manager).get("/api/v1/ledger/xlsx/").getvalue()))
+    assert book.sheetnames == ["ledger", "ledger 2", "ledger 3"]
+    rows = [row for sheet in book for row in list(sheet.rows)[1:]]
+    assert [(row[6].value, row[6].data_type) for row in rows] == [(reason, "s") for reason in reasons]
+    assert all(row[0].is_date for row in rows)
