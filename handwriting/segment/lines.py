@@ -157,7 +157,7 @@ def _claims(
     height, width = ink.maps.shape[1:]
     rows, columns = np.divmod(cells, width)
     xs = (np.arange(width) + 0.5) * maps.CELL
-    beyond = np.array([np.maximum(np.maximum(course.xs[0] - xs, xs - course.xs[-1]), 0) for course in courses])
+    beyond = np.array([abs(xs - xs.clip(course.xs[0], course.xs[-1])) for course in courses])
     far = 4.0 * (height + width) * maps.CELL
     heights = np.where(beyond < OVERRUN, [course.heights(xs, slope) for course in courses], far)
     order = heights.argsort(axis=0)

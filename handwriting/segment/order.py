@@ -53,7 +53,8 @@ def _clinging(pixels: Pixels, strokes: NDArray[np.intp]) -> NDArray[np.bool_]:
     levels = np.bincount(strokes, pixels.ys) / sizes
     clinging = np.zeros(len(sizes), bool)
     for back in range(1, RECENT + 1):
-        apart = np.maximum(low[back:] - high[:-back], low[:-back] - high[back:]).max(axis=1, initial=0)
+        after, before = low[back:] - high[:-back], low[:-back] - high[back:]
+        apart = np.maximum(after, before).max(axis=1, initial=0)
         marking = tiny[back:] | (np.abs(levels[back:] - levels[:-back]) > OFF_LEVEL)
         clinging[back:] |= small[back:] & marking & ~small[:-back] & (apart < BESIDE)
     # What lies within the next stroke is the start of a letter.

@@ -59,7 +59,8 @@ class Outliner:
         return [self._polygon(upper[start:stop], lower[start:stop]) for start, stop in spans]
 
     def in_frame(self, points: NDArray[np.float64]) -> NDArray[np.int32]:
-        return np.minimum(np.maximum(self._origin + points * self._scale, 0), self._limit).astype(np.int32)
+        placed = self._origin + points * self._scale
+        return np.asarray(placed.clip(0, self._limit), np.int32)
 
     def _polygon(self, upper: NDArray[np.int32], lower: NDArray[np.int32]) -> list[Point]:
         xs = upper[:, 0]
@@ -79,4 +80,5 @@ def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDA
     """The top edge over ink that starts at rows `own`, under other ink that ends at rows `others`."""
     raised = cv2.erode(own.astype(np.float32)[None], np.ones((1, 2 * (bridge // 2 + MARGIN) + 1), np.uint8))
     wanted = cv2.dilate(raised, np.ones((1, 2 * (bridge // 2) + 1), np.uint8))[0] - MARGIN
-    return np.maximum(wanted, np.minimum(others + 1 + MARGIN, (others + 1 + own) / 2)).astype(np.float32)
+    allowed = np.minimum(others + 1 + MARGIN, (others + 1 + own) / 2)
+    return np.maximum(wanted, allowed).astype(np.float32)

@@ -151,10 +151,9 @@ class _Page:
         if self._areas is None:
             return dark
         kept = np.zeros_like(dark)
+        scales = (size[0] / width, size[1] / height) * 2
         for area in self._areas:
-            left, top, right, bottom = np.rint(
-                np.maximum(area, 0) * np.tile(np.divide(size, (width, height)), 2)
-            ).astype(int)
+            left, top, right, bottom = (round(max(side, 0) * by) for side, by in zip(area, scales, strict=True))
             kept[top:bottom, left:right] = dark[top:bottom, left:right]
         return kept
 
