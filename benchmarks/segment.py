@@ -6,12 +6,13 @@ kraken needs an environment of its own: pip install kraken==7.1.1 torch==2.14.0 
 """
 
 import argparse
-import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -29,6 +30,7 @@ TARGETS: dict[str, dict[str, float]] = {
     "ink": {"lines": 98, "words": 97},
     "news": {"line_counts": 89},
 }
+CALIBRATED, BANDS = ("arabic", "arabic-hard", "english"), (-1, 0.5, 0.8, 0.95, 0.99, 1)
 A4 = 297 / 210
 
 
@@ -45,6 +47,7 @@ def scans_in(folder: Path) -> list[Path]:
 
 
 def accuracy(shared: Path, segment: list[str | Path], work: Path) -> None:
+    score, judged = runpy.run_path(str(shared / "score.py"))["score"], []
     print("| set | lines | words | other | CPU s a page |\n|---|---|---|---|---|")
     for name in TARGETS:
         folder = shared / "corpus" / name
@@ -56,11 +59,17 @@ def accuracy(shared: Path, segment: list[str | Path], work: Path) -> None:
                 shutil.copy(path, work / "bare")
         for label, source in runs.items():
             seconds = cpu_seconds([*segment, source, "--out", work / label])
-            scored = json.loads(subprocess.check_output([sys.executable, shared / "score.py", folder, work / label]))
+            scored = (tally := score(folder, work / label)).figures()
+            judged += tally.judged if name in CALIBRATED else []
             cells = {figure: f"{scored[figure]:.1f} ({target:g})" for figure, target in TARGETS[name].items()}
             lines, words = cells.pop("lines", ""), cells.pop("words", "")
             other = ", ".join(f"{figure} {cell}" for figure, cell in cells.items())
             print(f"| {label} | {lines} | {words} | {other} | {seconds / scored['pages']:.2f} |", flush=True)
+    print("\n| confidence | words | its mean, % | right, % |\n|---|---|---|---|")
+    for low, high in pairwise(BANDS):
+        band = [word for word in judged if low < word[0] <= high]
+        mean, right = 100 * np.mean(band, axis=0)
+        print(f"| {max(low, 0)} to {high} | {len(band):,} | {mean:.1f} | {right:.1f} |")
 
 
 def speed(news: Path, segment: list[str | Path], kraken: Path, work: Path) -> None:
