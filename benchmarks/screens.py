@@ -63,7 +63,7 @@ def addresses(user: Any) -> Iterator[str]:
     yield from (f"/{query}" for query in QUERIES)
 
 
-def measure(shown: int = 12) -> None:
+def measure(shown: int = 20) -> None:
     from django.test import Client
 
     from collection.core.models import User
