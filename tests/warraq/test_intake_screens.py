@@ -58,7 +58,7 @@ def test_an_upload_that_is_cut_goes_on_from_where_it_stopped(demo, visitor, tmp_
     tab.reload()
     tab.get_by_label("Scans", exact=True).set_input_files(tmp_path / "big.bmp")
     send(tab, "Upload", {})
-    expect(tab.locator("#live td .badge")).to_have_text("Discarded")
+    expect(tab.locator("#live td .badge")).to_have_text(["Discarded"])
     rest = Client(visitor.address, "coordinator", "warraq-demo")
     assert (
         offsets.count(0) == 1 and rest.http.get(f"captures/{rest.all('captures/')[-1]['id']}/original/").content == data
@@ -119,7 +119,7 @@ def test_the_pad_takes_a_pen_rejects_the_palm_and_keeps_its_draft(demo, visitor)
     expect(tab.get_by_role("alert")).to_contain_text("kept on this device")
     tab.context.set_offline(False)
     send(tab, "Send the page", {})
-    expect(tab.locator("#live td .badge")).to_have_text("To review")
+    expect(tab.locator("#live td .badge")).to_have_text(["To review"])
     rest = Client(visitor.address, "manager", "warraq-demo")
     ink = read_ink(rest.http.get(f"captures/{rest.all('captures/')[-1]['id']}/original/").content)
     assert len(ink.strokes) == 3 and ink.device == "Warraq pad, pen"
