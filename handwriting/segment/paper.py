@@ -28,6 +28,8 @@ INK = (0.25, 0.48)  # of the pen's darkness: what is fainter is never ink, and w
 WRITING = -1.0  # the logit above which ink is kept: a piece of ruling costs less than a lost stroke
 UNRULED = 0.97  # the share of a page's strokes that is writing, if its paper has no rulings
 MOSTLY = 0.6  # of a piece
+RULING = round(4 * LETTER_HEIGHT) + 1  # working pixels: no letter runs straight for so long
+ON_RULINGS = 0.9  # of a piece that is no more than their corner
 CLOSE = 2.0  # letter heights between two lines
 CROWDED = 0.15  # a page's crowding
 RIM = 5  # working pixels: a piece that keeps this close to the picture's side is the scanner's edge
@@ -111,6 +113,23 @@ def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> NDArray[
         pixels = Pixels.of(strokes)
         shares = np.bincount(pixels.pieces, mask[pixels.ys, pixels.xs]) / np.bincount(pixels.pieces).clip(1)
         mask[pixels.ys, pixels.xs] |= shares[pixels.pieces] > MOSTLY
+        return mask
+    return _without_corners(mask, strokes)
+
+
+def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Where rulings meet they look like a letter, but all of it lies on long, straight strokes."""
+
+    def straight(shape: tuple[int, int]) -> NDArray[np.uint8]:
+        thick = cv2.dilate(strokes, np.ones((3, 3), np.uint8))  # since a ruling may lean
+        kernel = np.ones(shape, np.uint8)
+        return np.asarray(cv2.morphologyEx(thick, cv2.MORPH_OPEN, kernel, borderValue=(0,)), np.uint8)
+
+    if ((upright := straight((RULING, 1))) & mask).any():
+        pixels, level = Pixels.of(mask), straight((1, RULING))
+        at, sizes = (pixels.ys, pixels.xs), np.bincount(pixels.pieces)
+        ruled = np.bincount(pixels.pieces, upright[at] | level[at]) > ON_RULINGS * sizes
+        mask[at] = ~(ruled & (np.bincount(pixels.pieces, upright[at]) > 0))[pixels.pieces]
     return mask
 
 

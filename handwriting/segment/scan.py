@@ -23,7 +23,7 @@ from handwriting.segment.strips import LineInk
 from handwriting.segment.words import ReadWord
 from handwriting.text.joining import positions
 
-VERSION = "4"  # recorded as the author of what this makes: raise it when results change
+VERSION = "5"  # recorded as the author of what this makes: raise it when results change
 
 WORD_BRIDGE, LINE_BRIDGE = 10, 16  # working pixels: hollows narrower than this are left inside an outline
 

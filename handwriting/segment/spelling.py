@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+import regex
+
 from handwriting.page import Prompt, Token
 from handwriting.segment.alphabet import Alphabet, letter_forms
 from handwriting.segment.evidence import ANYTHING, UNLEARNED
@@ -10,6 +12,7 @@ from handwriting.text.bidi import visual_runs
 from handwriting.text.prompts import line_text
 
 CROSSED_OUT = "#"  # KHATT and IAM transcribe a crossed-out word so
+_RANGE = regex.compile(r"\d\p{Pd}\d")  # in right-to-left text, scribes write a score or a range either way round
 
 
 @dataclass
@@ -48,6 +51,8 @@ def spell(prompt: Prompt, alphabet: Alphabet) -> list[Spelled]:
             outline = "".join(forms[index][0] for index in letters)
             if token.text == CROSSED_OUT:
                 classes = [ANYTHING, ANYTHING]
+            elif backwards and _RANGE.search(token.text):
+                classes = [UNLEARNED] * len(classes)
             middle = place[start + letters[len(letters) // 2]]
             placed.append((middle, Spelled(token, order, row, letters, classes, outline)))
             start += len(token.text) + bool(token.after)

@@ -174,3 +174,19 @@ def test_a_scanners_dark_edge_is_not_writing():
     grey[:, -24:] = np.random.default_rng(0).integers(20, 40, (len(grey), 24))
     page = segment_scan(grey, prompt_from_text(ARABIC))
     assert max(x for line in page.lines for x, _ in line.outline) < right + 15
+
+
+@pytest.mark.parametrize("written", ["14-25", "25-14"])
+def test_a_score_is_one_word_whichever_way_round_it_is_written(written):
+    grey, truth = simulated(f"{ROWS[0]}\nفاز الفريق بنتيجة {written} في المباراة")
+    page = segment_scan(grey, prompt_from_text(f"{ROWS[0]}\nفاز الفريق بنتيجة 14-25 في المباراة"))
+    assert {word.status for word in page.words} == {Status.OK} and placed(page, truth) >= 0.9
+
+
+def test_the_corners_of_a_printed_box_join_no_word():
+    grey, _ = simulated(ARABIC)
+    left, top, width, height = cv2.boundingRect((grey < 128).view(np.uint8))
+    box = np.array([(left - 25, top - 15), (left + width + 25, top + height + 15)])
+    cv2.rectangle(grey, *box.tolist(), 0, 5)
+    points = np.concatenate([word.outline for word in segment_scan(grey, prompt_from_text(ARABIC)).words])
+    assert (points[:, 0] > box[0, 0] + 8).all() and (points[:, 0] < box[1, 0] - 8).all()
