@@ -4,6 +4,7 @@ python tools/train_models.py {letters,page,tangles} FONTS [--samples N] [--steps
 """
 
 import argparse
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -16,11 +17,13 @@ from handwriting.training.hands import Hands
 from handwriting.training.lines import line_sample, simulated_alphabet
 from handwriting.training.networks import LetterNetwork, PageNetwork, TangleNetwork
 from handwriting.training.pages import page_samples
-from handwriting.training.tangles import tangle_samples
+from handwriting.training.quantise import quantised
+from handwriting.training.tangles import tangle_piece, tangle_samples
 
 WEIGHTS = Path(__file__).parents[1] / "handwriting" / "segment" / "weights"
 SHIPPED = {"letters": (50_000, 13_000), "page": (24_000, 18_000), "tangles": (20_000, 36_000)}  # samples and steps
 RATE = 4e-3
+CALIBRATION = 48  # pictures
 
 
 def train(network: str, hands: Hands, samples: int, steps: int, seed: int) -> bytes:
@@ -38,6 +41,18 @@ def train(network: str, hands: Hands, samples: int, steps: int, seed: int) -> by
     return fit_letters(LetterNetwork(len(alphabet)), alphabet, lines, steps, RATE, random)
 
 
+def as_shipped(network: str, model: bytes) -> bytes:
+    """In bytes, but for the page network, which would then lose lines."""
+    hands, random = Hands.bundled(), np.random.default_rng(0)
+    if network == "tangles":
+        samples = islice(tangle_samples(hands, random), CALIBRATION)
+        return quantised(model, (tangle_piece(sample, random)[0] for sample in samples))
+    if network == "letters":
+        lines = (line_sample(hands, simulated_alphabet(), random) for _ in range(CALIBRATION))
+        return quantised(model, (line.image[None] / np.float32(255) for line in lines))
+    return model
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("network", choices=SHIPPED)
@@ -51,4 +66,4 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     samples, steps = SHIPPED[args.network]
     model = train(args.network, Hands.from_folder(args.fonts), args.samples or samples, args.steps or steps, args.seed)
-    (args.out or WEIGHTS / f"{args.network}.onnx").write_bytes(model)
+    (args.out or WEIGHTS / f"{args.network}.onnx").write_bytes(as_shipped(args.network, model))

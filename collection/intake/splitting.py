@@ -37,7 +37,8 @@ def split(file: UploadedFile) -> None:
             count = len(bundle)
             for number in sorted(set(range(1, count + 1)) - set(file.captures.values_list("number", flat=True))):
                 try:
-                    _add_page(file, number, original=store(bundle.page(number - 1), bundle.format.suffix))
+                    original = stored if count == 1 else store(bundle.page(number - 1), bundle.format.suffix)
+                    _add_page(file, number, original=original)
                 except InputError as error:
                     _add_page(file, number, state=CaptureState.UNREADABLE, reason=msgspec.to_builtins(error.message))
     with transaction.atomic():

@@ -32,6 +32,8 @@ class Bundle:
 
     def check(self) -> None:
         """Refuse a file that is cut short or over a limit. Damage inside its pixels passes."""
+        if len(self) == 1:
+            check_page_bytes(size_of(self._file))
         if self._pages is None:
             with open_picture(self.page(0), self.format):
                 pass

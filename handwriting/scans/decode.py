@@ -19,7 +19,6 @@ CREDIBLE_DPI = (100, 2400)  # cameras and editors write 1, 72 or 96 whatever the
 OBLONG = (1.1, 4.0)  # ratios of a pixel's sides that are real, as in a fax mode's 200 by 100 dpi
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap the axes
 _WHITE_IS_ZERO = 0
-_BAND = 128  # rows
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,9 @@ def _with_square_pixels(image: Image.Image, across: float, down: float) -> Scan:
 
 
 def _pixels(image: Image.Image) -> Grey:
-    """Band by band, since NumPy would have Pillow make two more copies of the whole."""
+    """Pasted into the array's own memory, since NumPy would have Pillow make two more copies of the whole."""
     grey = np.empty((image.height, image.width), np.uint8)
-    for top in range(0, image.height, _BAND):
-        grey[top : top + _BAND] = np.asarray(image.crop((0, top, image.width, min(top + _BAND, image.height))))
+    shared = Image.fromarray(grey)
+    shared.readonly = 0
+    shared.paste(image)
     return grey

@@ -9,6 +9,7 @@ Matrix = NDArray[np.float64]  # 3 by 3, on columns (x, y, 1)
 Points = NDArray[np.float64]  # n by 2
 
 _PAPER_SIDE = 440  # pixels along the picture when its light is measured: about 1.5 a millimetre
+_NEARLY = 0.9  # above this scale, interpolating gives what averaging would, in a fifth of the time
 _DIMMEST = 64  # of 255: brightening what is darker than this would make ink of a sensor's noise
 _LARGEST_INK = 15  # of those pixels: a dark patch wider than 10 mm is a shadow or the desk
 
@@ -47,7 +48,8 @@ def reduced(grey: Grey, scale: float) -> tuple[Grey, Matrix]:
     while small.shape[1] >= 2 * size[0] and small.shape[0] >= 2 * size[1]:
         small, step = halved(small), 2 * step
     back = scaling(step * small.shape[1] / size[0], step * small.shape[0] / size[1])
-    return np.asarray(cv2.resize(small, size, interpolation=cv2.INTER_AREA)), back
+    how = cv2.INTER_LINEAR if size[0] > _NEARLY * small.shape[1] else cv2.INTER_AREA
+    return np.asarray(cv2.resize(small, size, interpolation=how)), back
 
 
 def warped(grey: Grey, matrix: Matrix, size: tuple[int, int], outside: int = 255) -> Grey:

@@ -2,6 +2,9 @@
 
 CELL = 2  # pixels
 GRID = 8  # pixels: the picture's sides are multiples of this
+SIGHT = 6 * GRID  # pixels: about as far as the network sees
+GRAIN = 0.2  # what is fainter than this is bare paper
+BLANK = -12.0  # the logits of writing and of a centre, where there is only that
 LETTER_HEIGHT = 13.0  # pixels: the height of an alef or an l at which the network works best
 CENTRE_RISE = 0.22  # letter heights from the baseline up to the line's centre
 

@@ -43,7 +43,23 @@ def load_model(path: Path | None = None) -> Model:
 
 def page_maps(picture: Floats) -> Floats:
     """The channels that `maps` describes, for a picture of any size. They may cover a little more than it."""
-    return run_on_page("page", picture[None])
+    found = np.zeros((maps.CHANNELS, *(-(-side // maps.GRID) * maps.GRID // maps.CELL for side in picture.shape)), "f")
+    found[maps.WRITING] = found[maps.CENTRE] = maps.BLANK
+    marked = picture > maps.GRAIN
+    if marked.any():
+        down, across = (
+            in_sight(np.flatnonzero(marked.any(axis=1 - axis)), side, maps.SIGHT)
+            for axis, side in enumerate(picture.shape)
+        )
+        seen = run_on_page("page", picture[None, down, across])
+        found[:, down.start // maps.CELL :, across.start // maps.CELL :][:, : seen.shape[1], : seen.shape[2]] = seen
+    return found
+
+
+def in_sight(places: NDArray[np.integer], side: int, sight: int) -> slice:
+    """The rows or columns that bear on these, on the network's grid. The page's margins would only take time."""
+    first, last = (int(place) // maps.GRID * maps.GRID for place in (places.min(), places.max()))
+    return slice(max(first - sight, 0), min(last + maps.GRID + sight, side))
 
 
 def run_on_page(network: str, channels: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handwriting.segment import maps
-from handwriting.segment.model import Floats, run_on_page
+from handwriting.segment.model import Floats, in_sight, run_on_page
 from handwriting.segment.pixels import Pixels
 from handwriting.text.reach import KINDS
 
@@ -61,7 +61,7 @@ def even_odds(
     pixels: Pixels, heights: NDArray[np.floating], reaches: NDArray[np.bool_], rows: int, *, twice: bool
 ) -> Floats:
     """For each pixel, the logarithm of the odds that it is an even line's."""
-    down, across = _in_sight(pixels.ys, rows), _in_sight(pixels.xs, heights.shape[1])
+    down, across = in_sight(pixels.ys // DETAIL, rows, SIGHT), in_sight(pixels.xs // DETAIL, heights.shape[1], SIGHT)
     ys, xs = pixels.ys - down.start * DETAIL, pixels.xs - across.start * DETAIL
     ink = np.zeros(((down.stop - down.start) * DETAIL, (across.stop - across.start) * DETAIL), np.uint8)
     ink[ys, xs] = 1
@@ -75,9 +75,3 @@ def even_odds(
     moved = np.zeros(np.add(picture.shape, (0, maps.GRID, maps.GRID)), np.float32)
     moved[np.concatenate([cells, odds, evens]), SHIFT : SHIFT - maps.GRID, SHIFT : SHIFT - maps.GRID] = picture
     return np.asarray((even - run_on_page("tangles", moved)[within, ys + SHIFT, xs + SHIFT]) / 2, np.float32)
-
-
-def _in_sight(places: NDArray[np.integer], side: int) -> slice:
-    """The network's rows or columns that bear on these working pixels. The page's margins would only take time."""
-    first, last = (int(place) // DETAIL // maps.GRID * maps.GRID for place in (places.min(), places.max()))
-    return slice(max(first - SIGHT, 0), min(last + maps.GRID + SIGHT, side))

@@ -12,6 +12,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from handwriting.segment import maps, tangles
 from handwriting.segment.strips import FRAME, HEIGHT
+from handwriting.training.quantise import float_weights
 
 Pair = tuple[int, int]
 
@@ -162,9 +163,7 @@ def to_onnx(
 def load_weights(network: nn.Module, data: bytes, *, trunk_only: bool = False) -> None:
     """Start from a saved network. Classes that it did not have keep their fresh weights."""
     fold(network)
-    saved = {
-        tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(data).graph.initializer
-    }
+    saved = float_weights(data)
     with torch.no_grad():
         for name, weights in network.named_parameters():
             if not (trunk_only and name.startswith("classes")):

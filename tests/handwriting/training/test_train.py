@@ -55,3 +55,18 @@ def test_the_networks_train_from_the_simulator_and_run_once_saved(torch):
     session = onnxruntime.InferenceSession(fit_tangles(TangleNetwork(), [tangle], 2, 1e-3, random))
     picture, even = tangle_piece(tangle, random)
     assert session.run(None, {"picture": picture[None]})[0][0].shape == even.shape
+
+
+def test_a_network_in_bytes_answers_as_it_did_and_gives_its_weights_back(torch):
+    from handwriting.segment.model import open_session
+    from handwriting.training.networks import TangleNetwork, to_onnx
+    from handwriting.training.quantise import float_weights, quantised
+
+    torch.manual_seed(0)
+    pictures = np.random.default_rng(0).random((4, 18, 32, 32), "f")
+    small = quantised(whole := to_onnx(TangleNetwork(), {}), pictures)
+    before, after = (open_session(data).run(None, {"picture": pictures[:1]})[0] for data in (whole, small))
+    assert len(small) < len(whole) / 3 and np.abs(before - after).mean() < 0.05 * before.std()
+    weights = float_weights(small)
+    for name, wanted in float_weights(whole).items():
+        assert np.abs(weights[name] - wanted).max() <= 0.01 * np.abs(wanted).max()
