@@ -136,7 +136,7 @@ MAILERS = {
 }
 DEFAULT_FROM_EMAIL = os.environ.get("WARRAQ_EMAIL_FROM") or f"warraq@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 ADAPTATION_STEPS = 1200
-BASELINE_STEPS = 6000
+BASELINE_STEPS = 5000
 DAILY_JOBS = ["kits.chase", "core.tidy"]
 SLOW_JOBS = {"campaigns.read", "campaigns.save", "core.tidy", "truth.adapt", "releases.pages", "releases.build"}
 

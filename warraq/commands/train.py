@@ -53,7 +53,7 @@ def run(args: Namespace) -> int:
     with naming(args.table):
         if not examples:
             raise InputError("No row gives a line to learn from.")
-        train, steps = (train_recogniser, 6000) if args.recogniser else (adapt, 1200)
+        train, steps = (train_recogniser, 5000) if args.recogniser else (adapt, 1200)
         args.out.write_bytes(train(model, examples, steps=args.steps or steps, seed=args.seed))
     print(f"Wrote {args.out}, adapted to {len(examples)} of {len(rows)} lines.")
     return int(len(examples) < len(rows))
