@@ -133,9 +133,7 @@ def crowd(site: Site, folder: str, pages: int) -> None:
 
 
 def workers(site: Site, folder: str, pages: int) -> None:
-    """One worker has a fifth as many pages, to save time."""
-
-    def pace(count: int, pages: int) -> float:
+    def pace(count: int) -> float:
         path = site.bundle(folder, pages, 600)
         os.sync()  # or the workers would share their cores with the writing of what was just simulated
         with site.workers(count):
@@ -152,7 +150,7 @@ def workers(site: Site, folder: str, pages: int) -> None:
         )
         return rate
 
-    print(f"Two workers give {pace(2, pages) / pace(1, pages // 5):.2f} times one.")
+    print(f"Two workers give {pace(2) / pace(1):.2f} times one.")
 
 
 def editor(site: Site, folder: str, pages: int) -> None:
