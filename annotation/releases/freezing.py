@@ -42,7 +42,7 @@ def freeze(release: Release) -> list[ReleasePage]:
     """Its pages, not yet saved. It also fills in the release's own facts."""
     campaign, rows = release.campaign, _accepted(release.campaign)
     allowed = permitting(campaign, release.use)
-    reviews = Review.objects.filter(capture__assignment__kit__campaign=campaign, outcome=Outcome.ACCEPT)
+    reviews = Review.objects.filter(capture__assignment__campaign=campaign, outcome=Outcome.ACCEPT)
     verdicts = {capture: rest for capture, *rest in reviews.values_list("capture", "faults", "legibility")}
     reasons = {
         row["pk"]: "consent"
@@ -74,7 +74,7 @@ def freeze(release: Release) -> list[ReleasePage]:
 def _accepted(campaign: Campaign) -> list[dict[str, Any]]:
     latest = Version.objects.filter(capture=OuterRef("pk")).order_by("-number").values("pk")[:1]
     rows = Capture.objects.filter(
-        assignment__kit__campaign=campaign, assignment__state=AssignmentState.ACCEPTED, state=CaptureState.ACCEPTED
+        assignment__campaign=campaign, assignment__state=AssignmentState.ACCEPTED, state=CaptureState.ACCEPTED
     )
     rows = rows.exclude(assignment__kind__in=UNRELEASED).annotate(latest=Subquery(latest))
     return [dict(zip(_FIELDS, row, strict=True)) for row in rows.values_list(*_FIELDS.values())]
@@ -84,7 +84,7 @@ def _fix_split(
     campaign: Campaign, rows: list[dict[str, Any]], traits: dict[int, dict[str, str]], grades: dict[int, str]
 ) -> None:
     """A writer's partition is that of their assignments, from their first release on."""
-    assignments = Assignment.objects.filter(kit__campaign=campaign).order_by()
+    assignments = Assignment.objects.filter(campaign=campaign).order_by()
     fixed = dict(
         assignments.exclude(partition="").filter(scribe__in=traits).values_list("scribe", "partition").distinct()
     )

@@ -27,7 +27,7 @@ from handwriting.page import Status
 from handwriting.recognise.features import SIDE, normalised, oddness
 from handwriting.text.reading import clean_text
 
-BATCH = 600  # samples that are ranked together, the newest first
+BATCH = 400  # samples that are ranked together, the newest first
 
 
 @dataclass

@@ -14,7 +14,7 @@ from collection.intake.models import CaptureState
 
 
 def quality_of(campaign: Campaign) -> dict[str, Any]:
-    own = Q(capture__assignment__kit__campaign=campaign)
+    own = Q(capture__assignment__campaign=campaign)
     states = Truth.objects.filter(own, capture__state=CaptureState.ACCEPTED).values_list("state").annotate(Count("pk"))
     reviews = Review.objects.filter(own).order_by().values("reviewer")
     decided = reviews.annotate(

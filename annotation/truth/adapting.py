@@ -46,7 +46,7 @@ def adapt(adaptation_id: int) -> None:
 
 def pages_for(adaptation: Adaptation) -> tuple[list[Capture], list[Capture]]:
     """Training pages to learn from, and verified pages of other scribes, that neither model has seen, to test on."""
-    pages = Capture.objects.filter(assignment__kit__campaign=adaptation.campaign_id, state=CaptureState.ACCEPTED)
+    pages = Capture.objects.filter(assignment__campaign=adaptation.campaign_id, state=CaptureState.ACCEPTED)
     pages = (
         pages.exclude(assignment__kind__in=UNRELEASED)
         .exclude(truth__surface=None)

@@ -91,7 +91,9 @@ def _assignment(user: User, kit: Kit, prompt: Prompt, title: str, partition: str
             f"{title}: " + _("This text is already in the campaign, as %(document)s.") % {"document": document}, "files"
         )
     own = document.partition * (campaign.split_by == SplitBy.TEXT)
-    assignment = Assignment.objects.create(kit=kit, scribe=kit.scribe, prompt_page=page, partition=own)
+    assignment = Assignment.objects.create(
+        kit=kit, scribe=kit.scribe, campaign_id=kit.campaign_id, prompt_page=page, partition=own
+    )
     issue_sheet(assignment)
     return assignment
 

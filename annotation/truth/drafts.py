@@ -77,7 +77,7 @@ def edit(
 
 
 def applied(capture: Capture, page: Page, operation: Operation) -> Page:
-    campaign = Assignment.objects.filter(pk=capture.assignment_id or 0).values_list("kit__campaign", flat=True).get()
+    campaign = Assignment.objects.filter(pk=capture.assignment_id or 0).values_list("campaign", flat=True).get()
     return apply(page, surface_of(capture), operation, model_of(campaign))
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -17,10 +16,11 @@ from django.utils.functional import Promise
 from collection.core.access import Role, require
 from collection.core.errors import Refused
 from collection.core.models import User
+from collection.core.paging import Capped, counted
 from handwriting.text.reading import plain_digits
 
 ROWS = 50  # on a page of a list
-COUNTED = 10_000  # rows that are counted: beyond that, the count would be most of a page's time
+COUNTED = 10_000  # rows past the page
 
 FormClass = Any  # a form's class, whose `base_fields` the stubs lack
 View = Callable[..., HttpResponseBase]
@@ -61,14 +61,10 @@ def listed(
 ) -> dict[str, Any]:
     """The context for one page of a list."""
     filtered = filterset(request.GET, rows, request=request) if filterset else None
-    asked = request.GET.get("page", "")[:6]
-    most = COUNTED + per_page * (int(asked) if asked.isdecimal() else 0)
-    page = Paginator((filtered.qs if filtered else rows)[:most], per_page).get_page(asked)
-    return {"rows": page, "total": counted(page.paginator.count, most), "filters": filtered and filtered.form}
-
-
-def counted(count: int, most: int = COUNTED) -> str:
-    return f"{count}{'+' * (count == most)}"
+    asked = request.GET.get("page", "")
+    pages = Capped(filtered.qs if filtered else rows, per_page, asked=asked, ahead=COUNTED)
+    total = counted(pages.count, pages.most)
+    return {"rows": pages.get_page(asked), "total": total, "filters": filtered and filtered.form}
 
 
 def bound(request: HttpRequest, form: FormClass, **options: Any) -> Any:

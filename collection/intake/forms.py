@@ -35,7 +35,7 @@ class AttachForm(forms.Form):
 
 class CaptureFilter(django_filters.FilterSet):
     state = django_filters.ChoiceFilter(choices=CaptureState.choices, label=_("State"))
-    campaign = visible_choice(Campaign, field_name="assignment__kit__campaign")
+    campaign = visible_choice(Campaign, field_name="assignment__campaign")
     subject_id = SubjectFilter("assignment__scribe__subject_id")
     kit = visible_choice(Kit, field_name="assignment__kit", widget=forms.HiddenInput)
     upload = visible_choice(Upload, field_name="file__upload", widget=forms.HiddenInput)

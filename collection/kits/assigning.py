@@ -92,7 +92,7 @@ class _Desk:
             raise Refused(_("The due date has already passed."), "due")
         form = self.campaign.consent_forms.last()
         self._consenting = set(form.consents.values_list("scribe", flat=True)) if form else set()
-        own = Assignment.objects.filter(kit__campaign=campaign, scribe__in=scribes).order_by()
+        own = Assignment.objects.filter(campaign=campaign, scribe__in=scribes).order_by()
         rows = list(own.exclude(state=AssignmentState.CANCELLED).values_list("scribe", "kit", "prompt_page", "state"))
         self._had = {(scribe, page) for scribe, _kit, page, _state in rows}
         self._pages = Counter(scribe for scribe, *_rest in rows)
@@ -130,7 +130,7 @@ class _Desk:
             rows = [*self._others(scribe, Kind.PERSONAL)[:1], *rows, *self._others(scribe, Kind.TASK)[:1]]
         kit = Kit.objects.create(campaign=campaign, scribe=scribe, due=self.due)
         for row in rows:
-            row.kit, row.scribe = kit, scribe
+            row.kit, row.scribe, row.campaign = kit, scribe, campaign
             self._had.add((scribe.pk, row.prompt_page_id))
             if row.kind not in UNRELEASED:
                 row.implement, row.paper, row.speed = self._mixer.next(fixed or ())

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from collection.campaigns.models import Campaign, Form, Kind, PromptPage
+from collection.campaigns.models import UNRELEASED, Campaign, Form, Kind, PromptPage
 from collection.core.access import Role, Scope, Scoped
 from collection.core.models import Site, User
 from collection.scribes.models import Scribe
@@ -56,6 +56,7 @@ class Fault(models.TextChoices):
 
 TO_WRITE = (AssignmentState.ASSIGNED, AssignmentState.REWRITE)
 OUTSTANDING = (*TO_WRITE, AssignmentState.RESCAN)
+IN_TOTALS = ~Q(state=AssignmentState.CANCELLED) & ~Q(kind__in=UNRELEASED)  # assignments that count as progress
 
 
 class Kits(Scoped["Kit"]):
@@ -111,6 +112,7 @@ class Assignment(models.Model):
 
     kit = models.ForeignKey(Kit, models.PROTECT, related_name="assignments")
     scribe = models.ForeignKey(Scribe, models.PROTECT, related_name="assignments")  # the kit's, for the constraint
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+")  # the kit's, so that totals need no join
     prompt_page = models.ForeignKey(PromptPage, models.PROTECT, related_name="assignments")
     shared_page = models.ForeignKey(PromptPage, models.PROTECT, null=True, related_name="+")  # on the same sheet
     shared_first = models.BooleanField(default=False)
@@ -152,7 +154,19 @@ class Assignment(models.Model):
     class Meta:
         ordering = ["id"]
         verbose_name = _("assignment")
-        indexes = [models.Index(fields=["kit", "state", "kind", "scribe"])]  # for the totals on the home page
+        indexes = [  # A total that is grouped by an index's first fields reads no row, and sorts nothing.
+            models.Index(fields=["kit", "state"]),
+            models.Index(
+                fields=["scribe", "campaign", "state", "kind", "partition", "implement", "paper", "speed"],
+                condition=IN_TOTALS,
+                name="totals_by_scribe",
+            ),
+            models.Index(
+                fields=["campaign", "assigned_on", "submitted_on", "accepted_on", "state", "scribe"],
+                condition=IN_TOTALS,
+                name="totals_by_day",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["scribe", "prompt_page"],

@@ -13,7 +13,8 @@ from collection.core.audit import record
 from collection.core.errors import Refused
 from collection.core.models import User
 from collection.kits.allocation import Allocator, Mixer, Person, Target
-from collection.kits.models import TO_WRITE, Assignment, AssignmentState, Implement, Paper, Speed
+from collection.kits.models import IN_TOTALS, TO_WRITE, Assignment, AssignmentState, Implement, Paper, Speed
+from collection.kits.totals import totals
 from collection.scribes.models import PRESENT, Exposure, Scribe, ScribeState
 from collection.scribes.traits import TRAITS
 
@@ -34,7 +35,7 @@ def allocator_of(campaign: Campaign) -> Allocator:
         pk: Person(exposure == Exposure.UNEXPOSED, state in PRESENT)
         for pk, exposure, state in Scribe.objects.values_list("pk", "exposure", "state")
     }
-    given = Assignment.objects.filter(kit__campaign=campaign, kind=Kind.TEXT).order_by()
+    given = Assignment.objects.filter(campaign=campaign, kind=Kind.TEXT).order_by()
     history = given.values_list(
         "scribe",
         "prompt_page",
@@ -56,8 +57,8 @@ def condition_shares(campaign: Campaign) -> list[dict[str, float]]:
 
 def mixer_of(campaign: Campaign) -> Mixer:
     """Overdue pages may never come, so they are not counted on."""
-    rows = Assignment.objects.filter(kit__campaign=campaign).exclude(kind__in=UNRELEASED).order_by()
-    rows = rows.exclude(Q(state=AssignmentState.CANCELLED) | Q(state__in=TO_WRITE, kit__due__lt=timezone.localdate()))
+    rows = Assignment.objects.filter(IN_TOTALS, campaign=campaign).order_by()
+    rows = rows.exclude(state__in=TO_WRITE, kit__due__lt=timezone.localdate())
     given = {
         tuple(cell): count for *cell, count in rows.values_list("implement", "paper", "speed").annotate(Count("pk"))
     }
@@ -70,7 +71,6 @@ def plan_table(campaign: Campaign) -> dict[str, dict[str, int]]:
     counted = PromptPage.objects.filter(document=OuterRef("pk")).order_by().values("document").annotate(n=Count("*"))
     for partition, count in texts.values_list("partition", Subquery(counted.values("n"))):
         pages[partition] += count or 0
-    rows = Assignment.objects.filter(kit__campaign=campaign, kind=Kind.TEXT).exclude(state=AssignmentState.CANCELLED)
     unexposed = set(Scribe.objects.filter(exposure=Exposure.UNEXPOSED).values_list("pk", flat=True))
     by_writer = campaign.split_by == SplitBy.WRITER
     table = {
@@ -78,14 +78,15 @@ def plan_table(campaign: Campaign) -> dict[str, dict[str, int]]:
         | {"unexposed": 0}
         for name in (["all"] if by_writer else Partition.values)
     }
-    groups = rows.order_by().values_list(Value("all") if by_writer else "partition", "scribe")
-    for name, scribe, *counts in groups.annotate(
-        Count("kind"), done=Count("kind", filter=Q(state=AssignmentState.ACCEPTED))
-    ):
-        for key, count in zip(
-            ("assigned", "accepted", "scribes", "unexposed"), (*counts, 1, scribe in unexposed), strict=True
-        ):
-            table[name][key] += count
+    seen = set()
+    for scribe, state, partition, count in totals("scribe", "state", "partition", campaign=campaign, kind=Kind.TEXT):
+        row = table[name := "all" if by_writer else partition]
+        row["assigned"] += count
+        row["accepted"] += count * (state == AssignmentState.ACCEPTED)
+        if (name, scribe) not in seen:
+            seen.add((name, scribe))
+            row["scribes"] += 1
+            row["unexposed"] += scribe in unexposed
     return table
 
 

@@ -25,7 +25,7 @@ def chase(_day: int) -> None:
     for campaign in Campaign.objects.exclude(return_after=None):
         with transaction.atomic():
             last_day = today - timedelta(days=campaign.return_after or 0)
-            return_to_pool(None, unwritten.filter(kit__campaign=campaign, kit__due__lt=last_day))
+            return_to_pool(None, unwritten.filter(campaign=campaign, kit__due__lt=last_day))
     newly_late = Q(due__lt=today, reminded__lte=F("due"))
     kits = Kit.objects.filter(pk__in=unwritten.values("kit"), due__lte=today + AHEAD)
     for kit in kits.filter(Q(reminded=None) | Q(reminded__lte=today - AGAIN) | newly_late).select_related(

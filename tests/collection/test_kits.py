@@ -16,7 +16,9 @@ def test_a_scribe_never_gets_a_page_twice(world):
     with pytest.raises(Refused, match="no page left"):
         world.assign()
     with pytest.raises(IntegrityError):
-        Assignment.objects.create(kit=first[0].kit, scribe=world.scribe, prompt_page=first[0].prompt_page)
+        Assignment.objects.create(
+            kit=first[0].kit, campaign=first[0].campaign, scribe=world.scribe, prompt_page=first[0].prompt_page
+        )
 
 
 def test_a_page_goes_to_no_more_scribes_than_planned_until_one_is_cancelled(world):

@@ -68,7 +68,7 @@ def test_madcats_phase_1_plan_comes_out_exactly(world):
         "dev": (640, 50, 25),
         "eval": (320, 24, 10),
     }
-    rows = Assignment.objects.filter(kit__campaign=campaign)
+    rows = Assignment.objects.filter(campaign=campaign)
     copies = Counter(rows.values_list("partition", "prompt_page"))
     assert Counter((name, count) for (name, _), count in copies.items()) == {
         ("train", 5): 2000,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -14,12 +14,14 @@ from annotation.truth.models import Draft
 from collection.campaigns.models import Campaign, Form, Kind, PromptPage
 from collection.core.access import Role
 from collection.core.models import Job, JobState, Site, User
-from collection.core.pages import COUNTED, counted
+from collection.core.paging import count_up_to, counted
 from collection.intake.models import Capture, CaptureState, Upload
 from collection.kits.models import Assignment, AssignmentState, Kit
 from collection.pay.models import Entry
 from collection.scribes.forms import needing
 from collection.scribes.models import Exposure, Scribe, ScribeState
+
+COUNTED = 1000  # of each kind of thing that waits: its list counts further
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Item:
 
     @property
     def shown(self) -> str:
-        return counted(self.count)
+        return counted(self.count, COUNTED)
 
 
 @dataclass
@@ -45,6 +47,7 @@ def attention(user: User) -> list[Item]:
         return model.objects.all().visible_to(user).filter(**lookup)
 
     screens = Campaign.objects.filter(needs_screening=True).exists()
+    owed = Entry.objects.all().filter(scribe=OuterRef("pk")).balances().filter(owed__gt=0)
     found = [
         (own(Scribe, state=ScribeState.ERASING), _("Requests for erasure"), "scribes", {"state": "erasing"}),
         (own(Job, state=JobState.FAILED), _("Failed jobs"), "jobs", {"state": "failed"}),
@@ -60,10 +63,12 @@ def attention(user: User) -> list[Item]:
             "scribes",
             {"only": "screening"},
         ),
-        (own(Entry).balances("scribe").filter(owed__gt=0), _("Scribes to pay"), "pay", {}),
+        (own(Scribe).filter(Exists(owed)), _("Scribes to pay"), "pay", {}),
     ]
     items = [
-        Item(count, label, reverse(name, query=query)) for rows, label, name, query in found if (count := _count(rows))
+        Item(count, label, reverse(name, query=query))
+        for rows, label, name, query in found
+        if (count := count_up_to(COUNTED, rows))
     ]
     return items + (unfinished(user) if user.manages else [])
 
@@ -79,11 +84,7 @@ def unfinished(user: User) -> list[Item]:
             "drafts",
         ),
     ]
-    return [Item(count, label, reverse(name)) for rows, label, name in found if (count := _count(rows))]
-
-
-def _count(rows: Any) -> int:
-    return int(rows.order_by()[:COUNTED].count())
+    return [Item(count, label, reverse(name)) for rows, label, name in found if (count := count_up_to(COUNTED, rows))]
 
 
 def first_steps(user: User) -> list[Step]:

@@ -2,20 +2,22 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from collection.campaigns.models import UNRELEASED, Campaign
+from collection.campaigns.models import Campaign
 from collection.core.charts import Series, line_chart
 from collection.core.models import Site, User
-from collection.kits.models import Assignment, AssignmentState, Implement, Paper, Speed
+from collection.kits.models import AssignmentState, Implement, Paper, Speed
 from collection.kits.plan import condition_shares
-from collection.scribes.models import Identity
+from collection.kits.totals import totals
+from collection.scribes.models import Identity, Scribe
 from collection.scribes.traits import TRAITS, target_key, traits_of
 
 LATELY = 14  # days that the pace is taken from
@@ -58,10 +60,9 @@ class Progress:
 
 def progress_of(user: User, campaign: Campaign, site: Site | None = None) -> Progress:
     """One site is measured against what it has been given, and the whole against the plan."""
-    rows = Assignment.objects.visible_to(user).filter(kit__campaign=campaign).order_by()
-    rows = rows.exclude(Q(state=AssignmentState.CANCELLED) | Q(kind__in=UNRELEASED))
-    rows = rows.filter(scribe__site=site) if site else rows
-    days, today = _days(rows), timezone.localdate()
+    scribes = Scribe.objects.visible_to(user)
+    counted = partial(totals, of=scribes.filter(site=site) if site else scribes, campaign=campaign)
+    days, today = _days(counted("assigned_on", "submitted_on", "accepted_on", "state")), timezone.localdate()
     now = days[-1] if days else Day(today, 0, 0, 0)
     quotas = [quota.handwritten for quota in campaign.quotas.all()]
     planned = sum(filter(None, quotas)) if any(quotas) and not site and user.manages else None
@@ -70,15 +71,15 @@ def progress_of(user: User, campaign: Campaign, site: Site | None = None) -> Pro
     left = max((planned or now.assigned) - now.accepted, 0)
     finish = today + timedelta(math.ceil(min(left / pace, FURTHEST))) if pace and left else None
     deadline = campaign.deadline
-    accepted_count = Count("pk", filter=Q(state=AssignmentState.ACCEPTED))
-    cells = list(rows.values_list("scribe", "implement", "paper", "speed").annotate(Count("pk"), done=accepted_count))
+    cells = list(counted("scribe", "campaign", "state", "kind", "partition", "implement", "paper", "speed"))
     identities = Identity.objects.select_related("scribe__site").filter(scribe__in={row[0] for row in cells})
     people = {identity.scribe_id: identity for identity in identities}
     sites: dict[str, Counter[str]] = {}
     conditions = Counter[str]()
     for identity in people.values():
         sites.setdefault(identity.scribe.site.name, Counter()).update(scribes=1)
-    for scribe, *cell, assigned, accepted in cells:
+    for scribe, _campaign, state, _kind, _partition, *cell, assigned in cells:
+        accepted = assigned * (state == AssignmentState.ACCEPTED)
         sites[people[scribe].scribe.site.name].update(assigned=assigned, accepted=accepted)
         conditions.update(dict.fromkeys(cell, accepted if now.accepted else assigned))
     return Progress(
@@ -114,11 +115,9 @@ def stage_chart(progress: Progress, deadline: date | None) -> str:
     return line_chart(_("Pages by stage"), series, lambda day: date.fromordinal(round(day)).isoformat())
 
 
-def _days(rows: Any) -> list[Day]:
+def _days(rows: Iterable[tuple[Any, ...]]) -> list[Day]:
     events: dict[date, Counter[int]] = {timezone.localdate(): Counter()}
-    for *dates, state, count in rows.values_list("assigned_on", "submitted_on", "accepted_on", "state").annotate(
-        Count("pk")
-    ):
+    for *dates, state, count in rows:
         reached = {AssignmentState.ACCEPTED: 3, AssignmentState.SUBMITTED: 2}.get(state, 1)
         for stage, day in enumerate(dates[:reached]):
             events.setdefault(day or dates[0], Counter())[stage] += count

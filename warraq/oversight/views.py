@@ -1,20 +1,22 @@
 """Each role's home page, a campaign's dashboard, and the scribes' guidelines."""
 
+from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import Count
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import get_language_bidi
 from django.utils.translation import gettext as _
 
 from annotation.review import queues
-from collection.campaigns.models import UNRELEASED, Campaign
+from collection.campaigns.models import Campaign
 from collection.core.access import Role
 from collection.core.models import Site, User
 from collection.core.pages import Request, find, for_roles
 from collection.kits.models import Assignment, AssignmentState, Implement, Kit, Paper, Speed
+from collection.kits.totals import totals
 from collection.scribes import consent
+from collection.scribes.models import Scribe
 from warraq.oversight.attention import attention, checklist, first_steps, unfinished
 from warraq.oversight.history import earnings_of
 from warraq.oversight.progress import progress_of, stage_chart
@@ -98,11 +100,10 @@ def _sent_back(user: User) -> Any:
 
 
 def _totals(user: User) -> list[dict[str, Any]]:
-    rows = Assignment.objects.visible_to(user).exclude(state=AssignmentState.CANCELLED).exclude(kind__in=UNRELEASED)
-    counts: dict[int, dict[str, int]] = {}
-    for campaign, state, number in rows.order_by().values_list("kit__campaign", "state").annotate(Count("kind")):
-        counts.setdefault(campaign, {})[state] = number
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for _scribe, campaign, state, number in totals("scribe", "campaign", "state", of=Scribe.objects.visible_to(user)):
+        counts[campaign][state] += number
     return [
-        {"campaign": campaign, "total": sum(counts.get(campaign.pk, {}).values()), **counts.get(campaign.pk, {})}
+        {"campaign": campaign, "total": counts[campaign.pk].total(), **counts[campaign.pk]}
         for campaign in Campaign.objects.visible_to(user)
     ]
