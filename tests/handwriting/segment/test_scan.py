@@ -176,10 +176,10 @@ def test_a_scanners_dark_edge_is_not_writing():
     assert max(x for line in page.lines for x, _ in line.outline) < right + 15
 
 
-@pytest.mark.parametrize("written", ["14-25", "25-14"])
+@pytest.mark.parametrize("written", ["1467-2035", "2035-1467"])
 def test_a_score_is_one_word_whichever_way_round_it_is_written(written):
     grey, truth = simulated(f"{ROWS[0]}\nفاز الفريق بنتيجة {written} في المباراة")
-    page = segment_scan(grey, prompt_from_text(f"{ROWS[0]}\nفاز الفريق بنتيجة 14-25 في المباراة"))
+    page = segment_scan(grey, prompt_from_text(f"{ROWS[0]}\nفاز الفريق بنتيجة 1467-2035 في المباراة"))
     assert {word.status for word in page.words} == {Status.OK} and placed(page, truth) >= 0.9
 
 
