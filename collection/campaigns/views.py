@@ -1,6 +1,7 @@
 from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,7 +11,15 @@ from django.views.decorators.http import require_POST
 from collection.campaigns import services, texts
 from collection.campaigns.filters import DocumentFilter
 from collection.campaigns.forms import CampaignForm, DocumentForm, SentenceForm
-from collection.campaigns.models import Campaign, Document, ImportState, Preset, PromptPage, Sentence, TextImport
+from collection.campaigns.models import (
+    Campaign,
+    Document,
+    ImportState,
+    Preset,
+    PromptPage,
+    Sentence,
+    TextImport,
+)
 from collection.core.access import Role
 from collection.core.charts import Series, line_chart
 from collection.core.pages import ROWS, Request, bound, done, find, for_roles, form_page, listed
@@ -18,7 +27,9 @@ from collection.core.pages import ROWS, Request, bound, done, find, for_roles, f
 
 @for_roles(Role.COORDINATOR)
 def campaigns(request: Request) -> HttpResponseBase:
-    rows = Campaign.objects.visible_to(request.user).annotate(page_count=Count("documents__pages")).order_by("-id")
+    pages = PromptPage.objects.filter(document__campaign=OuterRef("pk")).order_by().values("document__campaign")
+    count = Subquery(pages.annotate(count=Count("*")).values("count"))
+    rows = Campaign.objects.visible_to(request.user).annotate(page_count=Coalesce(count, 0)).order_by("-id")
     return render(request, "campaigns/list.html", listed(request, rows))
 
 

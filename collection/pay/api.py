@@ -46,7 +46,8 @@ class Entries(Endpoint):
     @extend_schema(responses=BalanceSerializer(many=True))
     @action(["get"], detail=False)
     def balances(self, request: Request) -> Response:
-        rows = self.paginate_queryset(cast(Ledger, self.filter_queryset(self.get_queryset())).balances("scribe"))
+        entries = cast(Ledger, self.filter_queryset(self.get_queryset()))
+        rows = self.paginate_queryset(list(entries.balances("scribe")))  # so that counting does not sum them again
         return self.get_paginated_response(BalanceSerializer(rows, many=True).data)
 
     @extend_schema(responses=XLSX, filters=True)

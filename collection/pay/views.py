@@ -10,6 +10,7 @@ from collection.core.models import Site, User
 from collection.core.pages import Request, find, for_roles, listed
 from collection.pay.models import Entry, EntryKind, PayRun
 from collection.pay.workbook import workbook
+from collection.scribes.models import Scribe
 
 
 class EntryFilter(django_filters.FilterSet):
@@ -24,10 +25,11 @@ def payments_of(user: User, run: PayRun) -> QuerySet[Entry]:
 
 @for_roles(Role.COORDINATOR)
 def pay(request: Request) -> HttpResponseBase:
-    entries = Entry.objects.all().visible_to(request.user)
-    owed = entries.balances("scribe", "scribe__subject_id", "scribe__site__name").exclude(owed=0)
+    scribes = Scribe.objects.visible_to(request.user).select_related("site").in_bulk()
+    balances = Entry.objects.all().filter(scribe__in=scribes).balances("scribe").exclude(owed=0)
+    owed = [row | {"scribe": scribes[row["scribe"]]} for row in balances]
     runs = PayRun.objects.visible_to(request.user).select_related("site", "author")[:20]
-    return render(request, "pay/pay.html", {"runs": runs, **listed(request, list(owed))})
+    return render(request, "pay/pay.html", {"runs": runs, **listed(request, owed)})
 
 
 @for_roles(Role.COORDINATOR, Role.SCRIBE)
