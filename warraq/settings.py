@@ -137,8 +137,16 @@ MAILERS = {
 DEFAULT_FROM_EMAIL = os.environ.get("WARRAQ_EMAIL_FROM") or f"warraq@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 ADAPTATION_STEPS = 1200
 BASELINE_STEPS = 5000
-DAILY_JOBS = ["kits.chase", "core.tidy"]
-SLOW_JOBS = {"campaigns.read", "campaigns.save", "core.tidy", "truth.adapt", "releases.pages", "releases.build"}
+DAILY_JOBS = ["kits.chase", "core.tidy", "pay.tidy"]
+SLOW_JOBS = {
+    "campaigns.read",
+    "campaigns.save",
+    "core.tidy",
+    "pay.spreadsheet",
+    "truth.adapt",
+    "releases.pages",
+    "releases.build",
+}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ar", "العربية")]

@@ -14,7 +14,7 @@ from collection.core.schema import docs
 from collection.intake.api import UploadedFiles, Uploads
 from collection.intake.tus import Transfers
 from collection.kits.api import Assignments, KitEndpoint, Spares
-from collection.pay.api import Entries, PayRuns
+from collection.pay.api import Entries, PayRuns, Spreadsheets
 from collection.scribes.api import ConsentForms, Consents, Questions
 from warraq.oversight import actions, history, passwords, views
 from warraq.oversight.api import Attention, Campaigns, Scribes
@@ -38,6 +38,7 @@ ENDPOINTS: dict[str, Any] = {
     "assignments": Assignments,
     "spare-sheets": Spares,
     "ledger": Entries,
+    "spreadsheets": Spreadsheets,
     "pay-runs": PayRuns,
     "uploads": Uploads,
     "uploaded-files": UploadedFiles,

@@ -5,7 +5,8 @@ from collection.core.access import Role
 from collection.core.actions import Action
 from collection.core.forms import ReasonForm, amount_field
 from collection.pay import services
-from collection.pay.models import PayRun
+from collection.pay.models import PayRun, Spreadsheet
+from collection.pay.spreadsheets import make_spreadsheet
 from collection.scribes.models import Scribe
 
 
@@ -23,6 +24,12 @@ class CorrectionForm(PenaltyForm):
 
 class PayRunForm(forms.Form):
     site = PayRun._meta.get_field("site").formfield()
+
+
+class SpreadsheetForm(forms.Form):
+    site = Spreadsheet._meta.get_field("site").formfield()
+    subject_id = Spreadsheet._meta.get_field("subject_id").formfield()
+    kind = Spreadsheet._meta.get_field("kind").formfield()
 
 
 PENALISE = Action(
@@ -50,5 +57,15 @@ RUN = Action(
     (Role.COORDINATOR,),
     PayRunForm,
     _("Each scribe of the site is entered as paid all that they are owed, and gets a receipt."),
+    on_row=False,
+)
+SPREADSHEET = Action(
+    Spreadsheet,
+    "make",
+    make_spreadsheet,
+    _("Make a spreadsheet of the ledger"),
+    (Role.COORDINATOR,),
+    SpreadsheetForm,
+    _("It is kept for a day."),
     on_row=False,
 )

@@ -8,12 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from collection.core.endpoints import BINARY, Endpoint, Serializer
+from collection.core.files import send
 from collection.core.money import amount_of
 from collection.core.posted import posted
 from collection.pay import actions
-from collection.pay.models import Entry, Ledger, PayRun
-from collection.pay.views import EntryFilter, payments_of
-from collection.pay.workbook import workbook
+from collection.pay.filters import EntryFilter
+from collection.pay.models import Entry, Ledger, PayRun, Spreadsheet
+from collection.pay.views import workbook_of
 
 XLSX = {(200, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"): BINARY}
 
@@ -50,10 +51,24 @@ class Entries(Endpoint):
         rows = self.paginate_queryset(list(entries.balances("scribe")))  # so that counting does not sum them again
         return self.get_paginated_response(BalanceSerializer(rows, many=True).data)
 
-    @extend_schema(responses=XLSX, filters=True)
-    @action(["get"], detail=False, pagination_class=None)
-    def xlsx(self, request: Request) -> HttpResponseBase:
-        return workbook(self.filter_queryset(self.get_queryset()), "ledger")
+
+class SpreadsheetSerializer(Serializer):
+    class Meta:
+        model = Spreadsheet
+        fields = ["id", "site", "subject_id", "kind", "state", "created"]
+
+
+class Spreadsheets(Endpoint):
+    queryset = Spreadsheet.objects.all()
+    serializer_class = SpreadsheetSerializer
+    make = posted(actions.SPREADSHEET)
+
+    @extend_schema(responses=XLSX)
+    @action(["get"], detail=True)
+    def download(self, request: Request, pk: str) -> HttpResponseBase:
+        """Once its `state` is `ready`."""
+        made = self.get_object()
+        return send(request, made.stored, str(made), download=True)
 
 
 class PayRunSerializer(Serializer):
@@ -72,5 +87,4 @@ class PayRuns(Endpoint):
     @extend_schema(responses=XLSX)
     @action(["get"], detail=True)
     def xlsx(self, request: Request, pk: str) -> HttpResponseBase:
-        run = self.get_object()
-        return workbook(payments_of(self.user, run), str(run), sign=-1)
+        return workbook_of(self.user, self.get_object())

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from collection.core.access import Role, Scope, Scoped
-from collection.core.models import Site, User
+from collection.core.models import Site, StoredFile, User
 from collection.kits.models import Assignment
 from collection.scribes.models import Scribe
 
@@ -97,3 +97,33 @@ class Entry(models.Model):
     @property
     def paid_mills(self) -> int:
         return -self.mills
+
+
+class SpreadsheetState(models.TextChoices):
+    BUILDING = "building", _("Being built")
+    READY = "ready", _("Ready")
+    FAILED = "failed", _("Failed")
+
+
+class Spreadsheet(models.Model):
+    """The ledger as a file. A worker writes it, since a long one takes longer than a browser waits."""
+
+    site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("site"))
+    subject_id = models.CharField(_("Subject id"), max_length=40, blank=True)
+    kind = models.CharField(_("kind"), max_length=10, choices=EntryKind, blank=True)
+    language = models.CharField(max_length=10)
+    state = models.CharField(max_length=10, choices=SpreadsheetState, default=SpreadsheetState.BUILDING)
+    stored = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    scope = Scope((Role.COORDINATOR,))
+    objects = Scoped["Spreadsheet"].as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"ledger-{timezone.localdate(self.created)}.xlsx"
+
+    def get_absolute_url(self) -> str:
+        return reverse("spreadsheet", args=[self.pk])

@@ -1,26 +1,24 @@
-import django_filters
 from django.db.models import QuerySet
+from django.http import FileResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.utils.translation import gettext_lazy as _
 
 from collection.core.access import Role
-from collection.core.filters import SubjectFilter, visible_choice
-from collection.core.models import Site, User
+from collection.core.files import send
+from collection.core.models import User
 from collection.core.pages import Request, find, for_roles, listed
-from collection.pay.models import Entry, EntryKind, PayRun
+from collection.pay.filters import EntryFilter
+from collection.pay.models import Entry, EntryKind, PayRun, Spreadsheet
 from collection.pay.workbook import workbook
 from collection.scribes.models import Scribe
 
 
-class EntryFilter(django_filters.FilterSet):
-    site = visible_choice(Site, field_name="scribe__site")
-    subject_id = SubjectFilter("scribe__subject_id")
-    kind = django_filters.ChoiceFilter(choices=EntryKind.choices, label=_("Kind"))
-
-
 def payments_of(user: User, run: PayRun) -> QuerySet[Entry]:
     return Entry.objects.visible_to(user).filter(run=run).order_by("id")
+
+
+def workbook_of(user: User, run: PayRun) -> FileResponse:
+    return FileResponse(workbook(payments_of(user, run), str(run), sign=-1), as_attachment=True, filename=f"{run}.xlsx")
 
 
 @for_roles(Role.COORDINATOR)
@@ -41,8 +39,14 @@ def ledger(request: Request) -> HttpResponseBase:
 
 
 @for_roles(Role.COORDINATOR)
-def ledger_workbook(request: Request) -> HttpResponseBase:
-    return workbook(EntryFilter(request.GET, Entry.objects.visible_to(request.user), request=request).qs, "ledger")
+def spreadsheet(request: Request, pk: int) -> HttpResponseBase:
+    return render(request, "pay/spreadsheet.html", {"spreadsheet": find(request, Spreadsheet, pk=pk)})
+
+
+@for_roles(Role.COORDINATOR)
+def download(request: Request, pk: int) -> HttpResponseBase:
+    made = find(request, Spreadsheet, pk=pk)
+    return send(request, made.stored, str(made), download=True)
 
 
 @for_roles(Role.COORDINATOR)
@@ -55,8 +59,7 @@ def pay_run(request: Request, pk: int) -> HttpResponseBase:
 
 @for_roles(Role.COORDINATOR)
 def run_workbook(request: Request, pk: int) -> HttpResponseBase:
-    run = find(request, PayRun, pk=pk)
-    return workbook(payments_of(request.user, run), str(run), sign=-1)
+    return workbook_of(request.user, find(request, PayRun, pk=pk))
 
 
 @for_roles(Role.COORDINATOR, Role.SCRIBE)

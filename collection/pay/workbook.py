@@ -5,7 +5,6 @@ from io import BytesIO
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse
 from django.utils import timezone
 from django.utils.translation import get_language_bidi
 from django.utils.translation import gettext as _
@@ -18,7 +17,7 @@ WIDTHS = (12, 12, 32, 16, 14, 10, 50)
 SHEET_ROWS = 1_000_000  # Excel holds few more, so the rest go on further sheets
 
 
-def workbook(entries: QuerySet[Entry], name: str, *, sign: int = 1) -> FileResponse:
+def workbook(entries: QuerySet[Entry], name: str, *, sign: int = 1) -> BytesIO:
     from xlsxwriter import Workbook
 
     book = Workbook(file := BytesIO(), {"constant_memory": True, "default_date_format": "yyyy-mm-dd"})
@@ -43,7 +42,7 @@ def workbook(entries: QuerySet[Entry], name: str, *, sign: int = 1) -> FileRespo
                 sheet.write_string(row, column, cleaned(text))
     book.close()
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{name}.xlsx")
+    return file
 
 
 def _add_sheet(book: Any, name: str) -> Any:

@@ -1,15 +1,21 @@
 import io
+from datetime import timedelta
 from decimal import Decimal
 
 import openpyxl
 import pytest
 from django.db import IntegrityError, NotSupportedError
+from django.utils import timezone
 
 from annotation.review.services import reopen, review
 from collection.core.accounts import set_rate
 from collection.core.errors import Refused
-from collection.pay import services
-from collection.pay.models import Entry
+from collection.core.files import store
+from collection.core.models import StoredFile
+from collection.kits.services import ask_erasure
+from collection.pay import services, tasks
+from collection.pay.models import Entry, Spreadsheet
+from warraq.oversight.erasure import erase
 
 
 @pytest.fixture
@@ -20,6 +26,14 @@ def paid(world):
 
 def ledger(world):
     return list(world.scribe.entries.order_by("id").values_list("kind", "mills"))
+
+
+def spreadsheet(world, user, **filters):
+    rest = world.rest(user)
+    address = f"/api/v1/spreadsheets/{rest.post('/api/v1/spreadsheets/make/', filters).json()['id']}/"
+    assert (rest.get(address).json()["state"], rest.get(f"{address}download/").status_code) == ("building", 404)
+    world.work()
+    return openpyxl.load_workbook(io.BytesIO(rest.get(f"{address}download/").getvalue()))
 
 
 def test_a_page_earns_its_rate_at_assignment_once_however_often_it_is_scanned(paid):
@@ -71,8 +85,58 @@ def test_a_long_ledger_goes_on_further_sheets_and_markup_stays_text(paid, monkey
     reasons = ["<r><t>bold</t></r>", "<r></r></is><f>1+1</f><is><r></r>", "{=1+1}", "http://example.org", "a & b"]
     for reason in reasons:
         services.correct(paid.manager, paid.scribe, amount=Decimal(1), reason=reason)
-    book = openpyxl.load_workbook(io.BytesIO(paid.rest(paid.manager).get("/api/v1/ledger/xlsx/").getvalue()))
+    book = spreadsheet(paid, paid.manager)
     assert book.sheetnames == ["ledger", "ledger 2", "ledger 3"]
     rows = [row for sheet in book for row in list(sheet.rows)[1:]]
     assert [(row[6].value, row[6].data_type) for row in rows] == [(reason, "s") for reason in reasons]
     assert all(row[0].is_date for row in rows)
+
+
+def test_a_spreadsheet_holds_only_the_rows_that_its_maker_sees_and_asks_for(paid):
+    near, far = paid.new_scribe(name="Near"), paid.new_scribe(paid.other_site, name="Far")
+    for scribe in (near, far):
+        services.correct(paid.manager, scribe, amount=Decimal(1), reason="Extra.", currency="JOD")
+
+    def names(user, **filters):
+        return [row[2] for row in list(spreadsheet(paid, user, **filters).active.values)[1:]]
+
+    assert names(paid.manager) == ["Near", "Far"]
+    assert names(paid.coordinator) == names(paid.manager, subject_id=near.subject_id.lower()) == ["Near"]
+    assert names(paid.manager, site=paid.other_site.pk) == ["Far"]
+    assert names(paid.manager, kind="penalty") == names(paid.coordinator, subject_id=far.subject_id) == []
+    shown = paid.rest(paid.coordinator).get("/api/v1/spreadsheets/").json()["results"]
+    assert [row["site"] for row in shown] == [paid.site.pk] * 2
+
+
+def test_the_ledgers_page_makes_a_spreadsheet_in_its_own_language(paid, client):
+    client.force_login(paid.coordinator)
+    assert 'name="kind" value="penalty"' in client.get("/ledger/?kind=penalty").text
+    address = client.post("/spreadsheets/make/", {"kind": "penalty"}, headers={"Accept-Language": "ar"}).url
+    assert "data-busy" in client.get(address).text
+    paid.work()
+    assert f"{address}download/" in client.get(address).text
+    assert (
+        openpyxl.load_workbook(io.BytesIO(client.get(f"{address}download/").getvalue())).active["C1"].value == "الاسم"
+    )
+
+
+def test_a_spreadsheet_goes_after_a_day(paid):
+    spreadsheet(paid, paid.manager)
+    tasks.tidy(0)
+    assert Spreadsheet.objects.update(created=timezone.now() - timedelta(hours=25)) == 1
+    tasks.tidy(0)
+    assert not Spreadsheet.objects.exists() and not StoredFile.objects.filter(suffix=".xlsx").exists()
+
+
+def test_erasure_reaches_spreadsheets_even_one_that_is_being_written(paid, monkeypatch):
+    services.correct(paid.manager, paid.scribe, amount=Decimal(1), reason="Extra.")
+    spreadsheet(paid, paid.manager)
+
+    def erased_meanwhile(*arguments):
+        erase(paid.manager, ask_erasure(paid.manager, paid.scribe), subject_id=paid.scribe.subject_id)
+        return store(*arguments)
+
+    monkeypatch.setattr(tasks, "store", erased_meanwhile)
+    paid.rest(paid.manager).post("/api/v1/spreadsheets/make/", {"kind": "correction"})
+    paid.work()
+    assert not Spreadsheet.objects.exists() and not StoredFile.objects.filter(suffix=".xlsx").exists()

@@ -16,6 +16,7 @@ from collection.core.models import AuditEvent, Job
 from collection.intake.transfers import begin
 from collection.kits.services import make_spares
 from collection.pay.services import run_pay
+from collection.pay.spreadsheets import make_spreadsheet
 from collection.scribes.consent import add_question
 from tests.support.routes import PUBLIC, collection_of, routes
 from tests.support.world import World
@@ -43,6 +44,7 @@ class Busy(World):
         self.unmatched = self.upload(self.written(assignment)[300:900])[0]
         capture = self.upload(self.written(assignment))[0]
         review = self.rest(self.reviewer).post("/api/v1/reviews/", {"capture": capture.pk, "outcome": "accept"}).json()
+        spreadsheet = make_spreadsheet(self.coordinator)
         release = make_release(self.manager, campaign=self.campaign)
         self.work()
         self.secrets = ["Secret name", str(self.scribe), assignment.sheet.serial, self.site.invitation, "scan.jpg"]
@@ -58,6 +60,7 @@ class Busy(World):
             "spare-sheets": spare,
             "text-imports": batch,
             "pay-runs": run,
+            "spreadsheets": spreadsheet,
             "ledger": run.payments.get(),
             "adaptations": adaptation,
             "spots": self.campaign.spots.get(),
@@ -114,7 +117,8 @@ def test_another_site_can_neither_see_nor_change_anything(busy, client, role):
     client.force_login(
         busy.new_scribe(busy.other_site).account if role == "scribe" else busy.account(role, busy.other_site)
     )
-    events = AuditEvent.objects.exclude(action="upload.received").count()  # an empty one of their own
+    others = AuditEvent.objects.exclude(action__in=["upload.received", "spreadsheet.made"])  # empty, and their own
+    events = others.count()
     for route, address in busy.addresses():
         responses = [method(address) for method in (client.get, client.post, client.patch, client.delete)]
         for response in responses:
@@ -129,7 +133,7 @@ def test_another_site_can_neither_see_nor_change_anything(busy, client, role):
         ):
             listed = [row["id"] for row in responses[0].json().get("results", []) if "id" in row]
             assert busy.keys.get(collection_of(route)) not in listed, address
-    assert AuditEvent.objects.exclude(action="upload.received").count() == events
+    assert others.count() == events
 
 
 @pytest.mark.parametrize("role", ["reviewer", "annotator"])

@@ -8,7 +8,9 @@ from warraq.startup import need_broker, share_cores, start_django
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--concurrency", type=int, default=0, metavar="N", help="processes (default: one a core)")
     parser.add_argument(
-        "--queue", choices=["quick", "slow"], help="slow is imports, training and releases (default: both)"
+        "--queue",
+        choices=["quick", "slow"],
+        help="slow is imports, spreadsheets, training and releases (default: both)",
     )
 
 

@@ -19,6 +19,8 @@ from collection.core.models import Replay, User
 from collection.intake.models import Capture
 from collection.intake.services import shred
 from collection.kits.models import AssignmentState
+from collection.pay.models import Spreadsheet
+from collection.pay.spreadsheets import drop
 from collection.scribes.models import Duplicate, Identity, Scribe
 from collection.scribes.services import change_standing
 from handwriting.text.reading import plain_digits
@@ -75,6 +77,6 @@ def _erase(user: User | None, scribe: Scribe) -> Scribe:
             pk__in=list(Capture.objects.filter(theirs | sent).values_list("pk", flat=True))
         )
         shred_reviews(captures)
-        unnamed = [*withdraw(user, scribe), *shred_truth(captures), *shred(captures)]
+        unnamed = [*withdraw(user, scribe), *shred_truth(captures), *shred(captures), *drop(Spreadsheet.objects.all())]
     forget([*unnamed, *unnamed_files().values_list("pk", flat=True)])
     return Scribe.objects.get(pk=scribe.pk)
