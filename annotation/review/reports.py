@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import Avg, Count, Max, Q, Sum
+from django.db import connection
+from django.db.models import Avg, Count, F, Max, Q, QuerySet, Sum
 
 from annotation.review.audit import error_rate
 from annotation.review.models import Outcome, Review
@@ -41,15 +42,13 @@ def quality_of(campaign: Campaign) -> dict[str, Any]:
 def _editors(own: Q) -> dict[int, dict[str, float | None]]:
     """A first pass agrees with the second in the words that the second left as they were."""
     versions = Version.objects.filter(own, author__isnull=False).exclude(origin=Origin.SET_ASIDE).order_by()
-    pages = versions.values_list("author", "capture", "second_pass")
-    first_by = dict(Truth.objects.filter(own).exclude(first_pass_by=None).values_list("capture", "first_pass_by"))
     sums: dict[int, Counter[str]] = defaultdict(Counter)
-    for author, capture, second, seconds, words, changed in pages.annotate(
-        Sum("seconds"), Max("word_count"), Sum("corrections")
-    ):
-        sums[author].update(pages=1, seconds=seconds, words=words, changed=changed)
-        if second and first_by.get(capture, author) != author:
-            sums[first_by[capture]].update(checked=words, overturned=changed)
+    for author, pages, seconds, words, changed in _passes(versions, "author"):
+        sums[author].update(pages=pages, seconds=seconds, words=words, changed=changed)
+    first_by = "capture__truth__first_pass_by"
+    checks = versions.filter(Q(**{f"{first_by}__isnull": False}), ~Q(author=F(first_by)), second_pass=True)
+    for author, _, _, words, changed in _passes(checks, first_by):
+        sums[author].update(checked=words, overturned=changed)
     return {
         author: {
             "pages": row["pages"],
@@ -59,3 +58,14 @@ def _editors(own: Q) -> dict[int, dict[str, float | None]]:
         }
         for author, row in sums.items()
     }
+
+
+def _passes(versions: QuerySet[Version], person: str) -> list[tuple[int, int, float, int, int]]:
+    """For each person, the passes over a page, with their seconds, words and corrections."""
+    passes = versions.values("author", "capture", "second_pass", person=F(person))
+    passes = passes.annotate(spent=Sum("seconds"), words=Max("word_count"), changed=Sum("corrections"))
+    sql, parameters = passes.query.sql_with_params()
+    with connection.cursor() as cursor:  # the ORM cannot group what it has grouped
+        sums = "COUNT(*), SUM(spent), SUM(words), CAST(SUM(changed) AS bigint)"
+        cursor.execute(f"SELECT person, {sums} FROM ({sql}) AS passes GROUP BY person ORDER BY person", parameters)
+        return list(cursor.fetchall())

@@ -80,13 +80,13 @@ def segment(capture_id: int) -> None:
 @job("truth.index")
 def index(capture_id: int) -> None:
     """Bring a page's samples up to its latest version. One that is not accepted has none."""
-    capture = Capture.objects.select_related("assignment__kit", "truth").get(pk=capture_id)
+    capture = Capture.objects.select_related("assignment", "truth").get(pk=capture_id)
     assignment, latest, samples = capture.assignment, capture.versions.last(), []
     if assignment and latest and capture.truth.surface_id is None:
         Truth.objects.filter(capture=capture).update(surface=store(_read(capture)[1].to_bytes(), ".npz"))
     if assignment and latest and capture.state == CaptureState.ACCEPTED and assignment.kind not in UNRELEASED:
         samples = samples_of(
-            latest.page, surface_of(capture), capture_id=capture_id, campaign_id=assignment.kit.campaign_id
+            latest.page, surface_of(capture), capture_id=capture_id, campaign_id=assignment.campaign_id
         )
     with transaction.atomic():
         now = Capture.objects.all().locked(capture_id)
@@ -97,7 +97,7 @@ def index(capture_id: int) -> None:
 
 def _read(capture: Capture) -> tuple[Page, Surface]:
     assignment, layout = cast(Assignment, capture.assignment), cast(Sheet, capture.sheet).layout
-    prompt, model = None if assignment.kind == Kind.TASK else assignment.prompt, model_of(assignment.kit.campaign_id)
+    prompt, model = None if assignment.kind == Kind.TASK else assignment.prompt, model_of(assignment.campaign_id)
     ruled = assignment.paper == Paper.LINED
     if capture.medium == Medium.INK:
         return read_ink(inks.read_ink(content_of(cast(StoredFile, capture.original))), prompt, model, ruled=ruled)

@@ -11,15 +11,7 @@ from django.views.decorators.http import require_POST
 from collection.campaigns import services, texts
 from collection.campaigns.filters import DocumentFilter
 from collection.campaigns.forms import CampaignForm, DocumentForm, SentenceForm
-from collection.campaigns.models import (
-    Campaign,
-    Document,
-    ImportState,
-    Preset,
-    PromptPage,
-    Sentence,
-    TextImport,
-)
+from collection.campaigns.models import Campaign, Document, ImportState, Preset, PromptPage, Sentence, TextImport
 from collection.core.access import Role
 from collection.core.charts import Series, line_chart
 from collection.core.pages import ROWS, Request, bound, done, find, for_roles, form_page, listed

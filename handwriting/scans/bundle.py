@@ -32,11 +32,11 @@ class Bundle:
 
     def check(self) -> None:
         """Refuse a file that is cut short or over a limit. Damage inside its pixels passes."""
-        if len(self) == 1:
-            check_page_bytes(size_of(self._file))
         if self._pages is None:
             with open_picture(self.page(0), self.format):
                 pass
+        elif len(self) == 1:
+            check_page_bytes(size_of(self._file))
 
     def page(self, index: int) -> bytes:
         """Page `index`, from 0, with the same bytes every time. A file of one page is returned as it is."""
