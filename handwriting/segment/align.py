@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from handwriting.errors import InputError
 from handwriting.page import Direction, Prompt
-from handwriting.segment.chain import Chain, Chances, posteriors
+from handwriting.segment.chain import Chain, Chances
 from handwriting.segment.evidence import UNLEARNED, Evidence, best_guess, weigh
 from handwriting.segment.locate import locate
 from handwriting.segment.model import Model
+from handwriting.segment.posteriors import posteriors
 from handwriting.segment.slips import flag_miscopied
 from handwriting.segment.spelling import Spelled, spell
 from handwriting.segment.strips import FRAME, LETTER_WIDTH, LineInk
@@ -91,7 +92,7 @@ def _prompted(
     per_frame = sum(len(token.letters) + 1 for token in tokens) / sum(map(len, lines))
     lengths = [len(guess) if learned else len(line) * per_frame for guess, line in zip(guesses, lines, strict=True)]
     chains = [Chain(tokens, window) for window in locate(guesses, lengths, tokens)]
-    odds = [line.odds(chain.classes) for line, chain in zip(lines, chains, strict=True)]
+    odds = [chain.odds(line) for line, chain in zip(lines, chains, strict=True)]
     parts = zip(lines, chains, odds, posteriors(chains, odds, tokens), strict=True)
     return [
         ReadLine(line, prompted_words(line, chain, own, chances, tokens), (chain.classes, chances) if learned else None)

@@ -34,28 +34,32 @@ _ENCLOSING = regex.compile(r"[\p{Quotation_Mark}\p{Ps}\p{Pe}]+")
 def confidences(lines: Sequence[ReadLine]) -> list[list[float]]:
     if not lines:
         return []
-    ink = Pixels.joined([word.ink for line in lines for word in line.words])
-    ink = ink[np.flatnonzero(ink.sure < 0.995)]
+    inks = [Pixels.joined([word.ink for word in line.words]) for line in lines]
+    ink = Pixels.joined([own[np.flatnonzero(own.sure < 0.995)] for own in inks])
     rows = [Counter(word.spelled.row for word in line.words if word.spelled) for line in lines]
     kept = sum(max(row.values(), default=0) for row in rows) >= KEPT_LINES * sum(row.total() for row in rows)
     found = []
     for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
         lost = ink[np.flatnonzero(ink.rivals == index)]
         missing = np.append(0, np.bincount(lost.xs, 1 - lost.sure, ink.xs.max(initial=0) + 1).cumsum())
+        own, sizes = inks[index], np.array([len(word.ink) for word in line.words])
+        starts = sizes.cumsum() - sizes
+        sides = [np.minimum.reduceat(own.xs, starts) - 4, np.maximum.reduceat(own.xs, starts) + 5]
+        left, right = missing.take(sides, mode="clip")
+        astray = (sizes - np.add.reduceat(own.sure, starts) + right - left) / sizes
+        off_centre = np.abs(own.ys - line.evidence.line.centre(own.xs)) > FAR_OFF * LETTER_HEIGHT
+        far = np.add.reduceat(off_centre, starts) / sizes
         odds = []
-        for place, word in enumerate(line.words):
-            beside = np.ptp(missing.take([word.ink.xs.min() - 4, word.ink.xs.max() + 5], mode="clip"))
+        for place, (word, *shares) in enumerate(zip(line.words, astray.tolist(), far.tolist(), strict=True)):
             misplaced = kept and word.spelled is not None and row[word.spelled.row] < row.total() / 2
-            odds.append(_log_odds(line, place, float(beside)) + MISPLACED * misplaced)
+            odds.append(_log_odds(line, place, *shares) + MISPLACED * misplaced)
         found.append([round(1 / (1 + math.exp(-value)), 4) for value in odds])
     return found
 
 
-def _log_odds(line: ReadLine, place: int, lost: float) -> float:
-    """`lost` is how much ink beside it may be its own, though another line has it."""
+def _log_odds(line: ReadLine, place: int, astray: float, far: float) -> float:
+    """Both are shares of the word's ink: what may be in the wrong line, its own or beside it, and what is FAR_OFF."""
     word, size = line.words[place], len(line.words[place].ink)
-    offsets = np.abs(word.ink.ys - line.evidence.line.centre(word.ink.xs)) / LETTER_HEIGHT
-    astray = (size - word.ink.sure.sum() + lost) / size
     around = line.words[max(place - 1, 0) : place + 2]
     departs = any(other.status is not Status.OK for other in around)
     quoted = any(other.spelled and _ENCLOSING.fullmatch(other.spelled.token.text) for other in around)
@@ -64,7 +68,7 @@ def _log_odds(line: ReadLine, place: int, lost: float) -> float:
         + SIZE * math.log(size / LETTER_HEIGHT**2)
         + DISPUTED * (math.log(word.disputed + UNDISPUTED) + math.log(astray + UNDISPUTED))
         + CUT * word.cut
-        + FAR * math.sqrt(np.count_nonzero(offsets > FAR_OFF) / size)
+        + FAR * math.sqrt(far)
         + SPARE * math.sqrt(min(word.spare / size, 1))
         + UNMET * min(word.unmet, 2)
         + FIT * min(max(word.fit or 0, -1.5), 1)

@@ -52,8 +52,10 @@ def _merged(courses: list[Course], slope: float) -> list[Course]:
     """Where a course runs along a stronger one, they are one line, and the stronger gives its height."""
     kept: list[Course] = []
     for course in courses:
-        xs = np.array(course.xs)
+        xs, top, bottom = np.array(course.xs), min(course.ys), max(course.ys)
         for other in kept:
+            if max(top - max(other.ys), min(other.ys) - bottom) > STEP_ASIDE + abs(slope) * BESIDE:
+                continue
             beside = (xs > other.xs[0] - BESIDE) & (xs < other.xs[-1] + BESIDE)
             nearest = NEAREST if beside.mean() > 0.6 else STEP_ASIDE
             if beside.any() and np.abs(other.heights(xs, slope) - course.ys)[beside].mean() < nearest:

@@ -50,7 +50,7 @@ class Evidence:
         odds[:, distinct == ANYTHING] = np.maximum(self.any_word, self._odds(np.array([SCRIBBLE]))[:, 0])[:, None]
         odds[:, distinct == UNLEARNED] = UNLEARNED_LETTER * self.any_word[:, None]
         odds[:, distinct != SPACE] += GAP_IN_WORD * self._odds(np.array([SPACE]))
-        return odds[:, places]
+        return odds.take(places, axis=1)
 
     @cached_property
     def any_word(self) -> Floats:
@@ -72,7 +72,7 @@ class Evidence:
 def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[Evidence]:
     """`letters` is how many letters and spaces the lines should hold in all, if that is known."""
     size = usual(lines, [line.spread for line in lines])
-    shares = [float(np.ptp(line.xs) / (np.ptp(line.xs) + OWN_SIZE * size)) for line in lines]
+    shares = [length / (length + OWN_SIZE * size) for length in (len(line.density) - 1 for line in lines)]
     spreads = [line.spread**share * size ** (1 - share) for line, share in zip(lines, shares, strict=True)]
     length = sum(map(strip_length, lines, spreads, strict=True)) + 1
     stretch = float(np.clip(LETTER_WIDTH * letters / length, *STRETCH)) if letters else 1.0
@@ -81,7 +81,7 @@ def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[E
 
 def _weigh(line: LineInk, strip: Strip, model: Model) -> Evidence:
     chances, shifts = model.read(strip.image)
-    frames = strip.columns[line.xs - strip.left] / FRAME
+    frames = strip.columns.take(line.xs - strip.left) / FRAME
     anchors = frames + shifts[(strip.rows * len(shifts) / HEIGHT).astype(np.intp), frames.astype(np.intp)]
     return Evidence(line, strip, chances, anchors.astype(np.intp).clip(0, len(chances) - 1), model.priors)
 
@@ -94,7 +94,7 @@ def best_guess(evidence: Evidence, alphabet: Alphabet) -> str:
     # A letter that lasts one frame is the network wavering between its neighbours.
     kept = [
         form
-        for form, frames in zip(forms[starts[:-1]].tolist(), np.diff(starts), strict=True)
+        for form, frames in zip(forms[starts[:-1]].tolist(), np.diff(starts).tolist(), strict=True)
         if frames > 1 or not form
     ]
     return "".join(alphabet.forms[form - 1][0] if form else " " for form in kept).strip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from handwriting.segment.courses import Course, find_courses
 from handwriting.segment.model import softmax
 from handwriting.segment.order import BETWEEN_LINES, by_writing_order
 from handwriting.segment.paper import CELL, DETAIL, LETTER_HEIGHT, Ink
-from handwriting.segment.pixels import Pixels
+from handwriting.segment.pixels import Pixels, ranked
 from handwriting.segment.strips import LineInk
 from handwriting.segment.tangles import by_column, even_odds
 from handwriting.text.reach import KINDS, reaches
@@ -81,8 +82,8 @@ def _lines(
     owners: NDArray[np.intp], judged: Pixels, courses: list[Course], slope: float, *, strokes: bool
 ) -> list[FoundLine]:
     lines = []
-    for index, course in enumerate(courses):
-        line = LineInk(judged[np.flatnonzero(owners == index)], strokes)
+    for course, pixels in zip(courses, judged.shared_out(owners, len(courses)), strict=True):
+        line = LineInk(pixels, strokes)
         if not line.pixels:
             continue
         along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
@@ -104,7 +105,7 @@ def _owners(
     pieces, width, count = pixels.pieces.astype(np.intp), ink.maps.shape[2], len(courses) + 1
     # The pixels that one piece has in one cell are judged together.
     at = (pixels.ys // CELL * width + pixels.xs // CELL).astype(np.int64)
-    groups, group_of, sizes = np.unique(at * (pieces.max() + 1) + pieces, return_inverse=True, return_counts=True)
+    groups, _, group_of, sizes = np.unique_all(at * (pieces.max() + 1) + pieces)
     cells, piece = np.divmod(groups, pieces.max() + 1)
     candidates, chances = _claims(ink, cells, courses, slope)
     if told is not None:  # now each pixel is judged by itself
@@ -123,9 +124,9 @@ def _owners(
     plain[:, -1] = False
     cut = (plain.sum(axis=1) > 1)[piece] & plain[piece, best] & (not strokes)
     owners, sure = np.where(cut, best, shares.argmax(axis=1)[piece]), np.where(cut, top, shares.max(axis=1)[piece])
-    ranked = shares[:, :-1].argsort(axis=1)[:, -2:]
-    rivals = np.where(owners == ranked[piece, -1], ranked[piece, 0], ranked[piece, -1])
-    parts = piece if strokes else np.unique(piece * count + owners, return_inverse=True)[1]
+    leading = shares[:, :-1].argsort(axis=1)[:, -2:]
+    rivals = np.where(owners == leading[piece, -1], leading[piece, 0], leading[piece, -1])
+    parts = piece if strokes else ranked(piece * count + owners)
     return owners[group_of], Pixels(
         pixels.xs, pixels.ys, parts[group_of].astype(np.int32), sure[group_of], rivals[group_of]
     )
@@ -164,18 +165,20 @@ def _claims(
     in_columns = (np.take_along_axis(heights, order, 0) + 3 * far * np.arange(width)).T.ravel()
     ys = (rows + 0.5) * maps.CELL
     ranks = np.searchsorted(in_columns, ys + 3 * far * columns) - columns * len(courses) + np.arange(-2, 2)[:, None]
-    lines = order[ranks.clip(0, len(courses) - 1), columns]
-    place = (heights[lines, columns] - ys) / maps.OFFSET_STEP + (maps.OFFSET_COUNT - 1) / 2
-    bins = np.pad(softmax(ink.maps[maps.OFFSETS][:, rows, columns]), ((1, 2), (0, 0)))
-    lower, share = np.divmod((place + 1).clip(0, maps.OFFSET_COUNT + 1), 1)
-    lower, every = lower.astype(np.intp), np.arange(len(cells))
-    claims = bins[lower, every] * (1 - share) + bins[lower + 1, every] * share
+    lines = order.take(ranks.clip(0, len(courses) - 1) * width + columns)
+    at = lines * width + columns
+    below = heights.take(at) - ys
+    place = below / maps.OFFSET_STEP + (maps.OFFSET_COUNT - 1) / 2
+    bins = np.pad(softmax(ink.maps[maps.OFFSETS].reshape(maps.OFFSET_COUNT, -1).take(cells, axis=1)), ((1, 2), (0, 0)))
+    share, lower = np.modf((place + 1).clip(0, maps.OFFSET_COUNT + 1))
+    lower = lower.astype(np.intp) * len(cells) + np.arange(len(cells))
+    claims = bins.take(lower) * (1 - share) + bins.take(lower + len(cells)) * share
     # Real ink keeps nearer to its line than simulated ink does, so nearness counts beyond what the network says.
-    apart = np.abs(heights[lines, columns] - ys) / maps.LETTER_HEIGHT
+    apart = np.abs(below) / maps.LETTER_HEIGHT
     claims = (claims + ON_CENTRE[0] * np.exp(-apart / ON_CENTRE[1])) * np.exp(-PULL * apart.clip(max=2) ** 2)
     standing = np.clip([sum(course.chances) / ESTABLISHED for course in courses], 0, 1)
     claims *= standing[lines] * ((ranks >= 0) & (ranks < len(courses)))
-    claims /= 1 + (beyond[lines, columns] / maps.LETTER_HEIGHT) ** 2
+    claims /= 1 + (beyond.take(at) / maps.LETTER_HEIGHT) ** 2
     claims = np.vstack([claims, np.full(len(cells), UNCLAIMED)])
     return np.vstack([lines, np.full(len(cells), len(courses))]), claims / claims.sum(axis=0)
 
@@ -203,12 +206,12 @@ def _real(
 
 def _downwards(courses: list[Course], slope: float) -> list[Course]:
     """A short line is placed by the long one nearest to it, since a page's lines may fan out."""
-
-    def level(course: Course) -> float:
-        x, y = np.array([np.mean(course.xs)], float), np.mean(course.ys)
-        below, guide = min(((y - other.heights(x, slope)[0], other) for other in long), key=lambda pair: abs(pair[0]))
-        return float(np.mean(guide.ys) - slope * np.mean(guide.xs) + below)
-
-    longest = max((len(course.xs) for course in courses), default=0)
-    long = [course for course in courses if len(course.xs) >= 0.6 * longest]
-    return sorted(courses, key=level)
+    if not courses:
+        return []
+    xs, ys = np.array([(fmean(course.xs), fmean(course.ys)) for course in courses]).T
+    lengths = np.array([len(course.xs) for course in courses])
+    long = np.flatnonzero(lengths >= 0.6 * lengths.max())
+    below = ys - [courses[guide].heights(xs, slope) for guide in long]
+    nearest = np.abs(below).argmin(axis=0)
+    levels = (ys - slope * xs)[long[nearest]] + below[nearest, np.arange(len(courses))]
+    return [courses[index] for index in levels.argsort(stable=True)]

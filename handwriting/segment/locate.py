@@ -22,16 +22,16 @@ def locate(guesses: Sequence[str], lengths: Sequence[float], tokens: Sequence[Sp
     starts = np.cumsum([0] + [len(token.outline) + 1 for token in tokens])
     rows = np.array([token.row for token in tokens] + [-1])
     bonus = ROW_START * (np.diff(rows, prepend=-2) != 0)
-    between = (starts[None] - starts[:, None]).astype(np.float32)
-    between[between < 0] = np.nan
+    between = (starts[:, None] - starts).astype(np.float32)
+    backwards = np.float32(1e6) * (between < 0)
     best, trail = -np.minimum(DRIFT * starts, LEAP), []
     for guess, length in zip(guesses, lengths, strict=True):
         stretches = [text[start : start + len(guess)] for start in starts.tolist()]
         alike = cdist([guess], stretches, scorer=Indel.normalized_similarity)[0]
         best = best + bonus + np.maximum(alike - CHANCE, 0) * len(guess)
-        onwards = best[:, None] - np.nan_to_num(np.minimum(DRIFT * np.abs(between - length - 1), LEAP), nan=1e6)
-        best = onwards.max(axis=0)
-        trail.append(onwards.argmax(axis=0))
+        onwards = best - (np.minimum(DRIFT * np.abs(between - float(length + 1)), LEAP) + backwards)
+        trail.append(onwards.argmax(axis=1))
+        best = onwards[np.arange(len(best)), trail[-1]]
     firsts = [int((best - np.minimum(DRIFT * (starts[-1] - starts), LEAP)).argmax())]
     for came_from in reversed(trail):
         firsts.insert(0, int(came_from[firsts[0]]))

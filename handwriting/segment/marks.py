@@ -105,7 +105,7 @@ def _needs(line: ReadLine) -> _Needs:
     words, frames, sides, dots = [], [], [], []
     for word in line.words:
         if word.spelled and len(word.edges):
-            for slot, letter in enumerate(word.spelled.written()):
+            for slot, letter in enumerate(word.spelled.written):
                 for side, count in loose_marks(letter):
                     words.append(word)
                     frames.append((word.edges[slot] + word.edges[slot + 1]) / 2)

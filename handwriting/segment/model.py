@@ -4,6 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ class Model:
     def read(self, strip: Floats) -> tuple[Floats, Floats]:
         """Each frame's probabilities of the classes, and each cell's distance in frames to the middle of its letter."""
         logits, shifts = self._session.run(None, {"picture": strip[None, None]})
-        return softmax(logits[0]).T, shifts[0]
+        return np.asarray(cv2.transpose(softmax(logits[0])), np.float32), shifts[0]
 
 
 @cache
@@ -70,8 +71,10 @@ def run_on_page(network: str, channels: Floats) -> Floats:
 
 def softmax(logits: Floats) -> Floats:
     """Along the first axis."""
-    odds = np.exp(logits - logits.max(axis=0))
-    return odds / odds.sum(axis=0)
+    odds: Floats = logits - logits.max(axis=0)
+    np.exp(odds, out=odds)
+    odds /= odds.sum(axis=0)
+    return odds
 
 
 @cache

@@ -18,13 +18,16 @@ MARGIN = 2  # working pixels of paper round the ink, to take in the soft edge of
 TOLERANCE = 0.7  # working pixels that a simplified edge may stray
 _TALL = 1 << 20  # more rows than any page has, so that a column and a row make one sortable number
 
+Ints = NDArray[np.int32]
+Outline = list[Point]
+
 
 class Outliner:
     def __init__(
         self, everything: Sequence[Pixels], scale: tuple[float, float], frame: Frame, origin: ArrayLike = 0
     ) -> None:
         """A working pixel p lies at origin + scale * p in the frame."""
-        self._origin = np.asarray(origin)
+        self._origin = np.broadcast_to(origin, 2)
         places = [part.xs.astype(np.int64) * _TALL + part.ys for part in everything]
         self._ink = np.sort(np.concatenate([[-2 * MARGIN * _TALL, _TALL**2], *places]))
         self._scale, self._limit = scale, (frame.width - 1, frame.height - 1)
@@ -52,28 +55,41 @@ class Outliner:
         above = self._ink[np.searchsorted(self._ink, columns * _TALL + first) - 1] - columns * _TALL
         below = self._ink[np.searchsorted(self._ink, columns * _TALL + last, "right")] - columns * _TALL
         top, bottom = _edge(first, above, bridge), 1 - _edge(-last, -below, bridge)
-        upper, lower = (self.in_frame(np.column_stack([columns + 0.5, edge])) for edge in (top, bottom))
-        lower[:, 1] = lower[:, 1].clip(1)
-        upper[:, 1] = np.minimum(upper[:, 1], lower[:, 1] - 1)
-        spans = zip((starts + pad - 1).tolist(), (starts + widths - pad + 1).tolist(), strict=True)
-        return [self._polygon(upper[start:stop], lower[start:stop]) for start, stop in spans]
+        lower = self.along(bottom, 1).clip(1)
+        upper = np.minimum(self.along(top, 1), lower - 1)
+        return self._polygons(self.along(columns + 0.5, 0), upper, lower, starts + pad - 1, widths - 2 * pad + 2)
 
     def in_frame(self, points: NDArray[np.float64]) -> NDArray[np.int32]:
-        placed = self._origin + points * self._scale
-        return np.asarray(placed.clip(0, self._limit), np.int32)
+        return np.column_stack([self.along(values, axis) for axis, values in enumerate(points.T)])
 
-    def _polygon(self, upper: NDArray[np.int32], lower: NDArray[np.int32]) -> list[Point]:
-        xs = upper[:, 0]
-        if xs[0] == xs[-1]:  # a speck in a coarse picture is under a pixel wide
-            left, top, bottom = max(int(xs[0]) - 1, 0), int(upper[:, 1].min()), int(lower[:, 1].max())
-            return [(left, top), (left + 1, top), (left + 1, bottom), (left, bottom)]
-        distinct = np.append(True, xs[1:] > xs[:-1])
-        edges = [upper[distinct], lower[distinct]]
-        simple: list[Any] = [cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False).reshape(-1, 2) for edge in edges]
-        apart = (np.interp(xs, *simple[0].T) < np.interp(xs, *simple[1].T)).all()
-        upper, lower = simple if apart else edges
-        corners: list[Any] = upper.tolist() + lower[::-1].tolist()
-        return list(map(tuple, corners))
+    def along(self, values: NDArray[np.floating], axis: int) -> NDArray[np.int32]:
+        """Working columns, or with axis 1 rows, as the frame's."""
+        placed = self._origin[axis] + np.asarray(values, float) * self._scale[axis]
+        return np.asarray(placed.clip(0, self._limit[axis]), np.int32)
+
+    def _polygons(
+        self, xs: Ints, upper: Ints, lower: Ints, starts: NDArray[Any], widths: NDArray[Any]
+    ) -> list[Outline]:
+        """Each edge is simplified, unless the two would then touch."""
+        distinct = np.diff(xs, prepend=0) > 0
+        distinct[starts] = True
+        spans = np.searchsorted(kept := np.flatnonzero(distinct), np.column_stack([starts, starts + widths])).tolist()
+        edges = [np.column_stack([xs.take(kept), edge.take(kept)]) for edge in (upper, lower)]
+        outlines = []
+        for (start, stop), columns in zip(spans, map(slice, starts, starts + widths), strict=True):
+            top, bottom = (edge[start:stop] for edge in edges)
+            if stop - start == 1:  # a speck in a coarse picture is under a pixel wide
+                left, y0, y1 = max(int(top[0, 0]) - 1, 0), int(upper[columns].min()), int(lower[columns].max())
+                outlines.append([(left, y0), (left + 1, y0), (left + 1, y1), (left, y1)])
+                continue
+            simple: list[Any] = [
+                cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False)[:, 0] for edge in (top, bottom)
+            ]
+            corners = np.concatenate([simple[0][:, 0], simple[1][:, 0]])
+            if (np.interp(corners, *simple[0].T) < np.interp(corners, *simple[1].T)).all():
+                top, bottom = simple
+            outlines.append(list(zip(*np.concatenate([top, bottom[::-1]]).T.tolist(), strict=True)))
+        return outlines
 
 
 def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDArray[np.float32]:

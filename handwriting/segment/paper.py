@@ -1,5 +1,6 @@
 """Tell handwriting from paper, rulings and the desk, and bring it to one size whatever the scan's resolution."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from handwriting.scans.resample import Grey, evenly_lit, reduced
+from handwriting.scans.resample import Grey, evenly_lit, halved
 from handwriting.segment import maps
 from handwriting.segment.model import Floats, page_maps
 from handwriting.segment.pixels import Pixels
@@ -70,8 +71,9 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     if (crowding := _crowding(found)) > CROWDED:
         moved = page_maps(np.pad(picture, ((maps.CELL, maps.GRID), (2 * maps.CELL, maps.GRID))))
         found = (found + moved[:, 1 : 1 + found.shape[1], 2 : 2 + found.shape[2]]) / np.float32(2)
-    cells = found[maps.WRITING].reshape(maps.CELL, maps.CELL, *found.shape[1:]).transpose(2, 0, 3, 1)
-    writing = (cells > WRITING).reshape(found.shape[1] * maps.CELL, -1).view(np.uint8)
+    writing = np.empty(np.multiply(found.shape[1:], maps.CELL), np.uint8)
+    for (row, column), logits in zip(np.ndindex(maps.CELL, maps.CELL), found[maps.WRITING], strict=True):
+        writing[row :: maps.CELL, column :: maps.CELL] = logits > WRITING
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
     mask = _written(_without_edges(_strokes(dark, pen)), writing[: dark.shape[0], : dark.shape[1]])
     return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowding)
@@ -120,8 +122,9 @@ def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> NDArray[
 def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Where rulings meet they look like a letter, but all of it lies on long, straight strokes."""
 
+    thick = cv2.dilate(strokes, np.ones((3, 3), np.uint8))  # since a ruling may lean
+
     def straight(shape: tuple[int, int]) -> NDArray[np.uint8]:
-        thick = cv2.dilate(strokes, np.ones((3, 3), np.uint8))  # since a ruling may lean
         kernel = np.ones(shape, np.uint8)
         return np.asarray(cv2.morphologyEx(thick, cv2.MORPH_OPEN, kernel, borderValue=(0,)), np.uint8)
 
@@ -136,15 +139,16 @@ def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDA
 def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
     """The smaller a piece is, the nearer it must be to a letter, or to as much ink in the crumbs of a faint stroke."""
     pixels = Pixels.of(mask)
-    rows, columns, shape = pixels.ys // CELL, pixels.xs // CELL, (len(mask) // CELL + 1, mask.shape[1] // CELL + 1)
-    ink = np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape) / LETTER_HEIGHT**2
-    around = cv2.boxFilter(ink, -1, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
-    paper = ((around < LETTER) | (ink == 0)).view(np.uint8)
-    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[rows, columns] * (CELL / LETTER_HEIGHT)
-    sizes = np.bincount(pixels.pieces)[pixels.pieces] / LETTER_HEIGHT**2
-    inner = (pixels.xs >= RIM) & (pixels.xs < mask.shape[1] - RIM)
-    inward = np.bincount(pixels.pieces, inner)[pixels.pieces] > 0
-    return pixels[inward & (distances <= np.interp(sizes, (0, LETTER), STRAYING))]
+    shape = len(mask) // CELL + 1, mask.shape[1] // CELL + 1
+    cells = pixels.ys // CELL * shape[1] + pixels.xs // CELL
+    ink = np.bincount(cells, minlength=shape[0] * shape[1]).astype(np.uint8).reshape(shape)
+    around = cv2.boxFilter(ink, cv2.CV_16U, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    paper = ((around < math.ceil(LETTER * LETTER_HEIGHT**2)) | (ink == 0)).view(np.uint8)
+    distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3).take(cells) * (CELL / LETTER_HEIGHT)
+    sizes = np.bincount(pixels.pieces)
+    on_rim = np.bincount(pixels.pieces[(pixels.xs < RIM) | (pixels.xs >= mask.shape[1] - RIM)], minlength=len(sizes))
+    furthest = np.where(on_rim < sizes, np.interp(sizes / LETTER_HEIGHT**2, (0, LETTER), STRAYING), -1)
+    return pixels[distances <= furthest.take(pixels.pieces)]
 
 
 class _Page:
@@ -164,7 +168,7 @@ class _Page:
         scale = maps.LETTER_HEIGHT / letter_height
         size = max(round(width * scale), 1) * detail, max(round(height * scale), 1) * detail
         while self._halvings[-1].shape[1] >= 2 * size[0] and self._halvings[-1].shape[0] >= 2 * size[1]:
-            self._halvings.append(reduced(self._halvings[-1], 0.5)[0])
+            self._halvings.append(halved(self._halvings[-1]))
         source = next((half for half in reversed(self._halvings) if half.shape[1] >= size[0]), self._halvings[0])
         dark = ~evenly_lit(np.asarray(cv2.resize(source, size)))
         if self._areas is None:
@@ -188,7 +192,8 @@ def _pen(dark: Grey) -> float:
 def _for_network(dark: Grey, pen: float, detail: int) -> Floats:
     small = cv2.resize(dark, None, fx=1 / detail, fy=1 / detail, interpolation=cv2.INTER_AREA)
     grain = float(np.median(small[::4, ::4]))
-    return np.clip((small.astype(np.float32) - grain) / max(pen - grain, FAINTEST_PEN), 0, 1)
+    levels = np.clip((np.arange(256, dtype=np.float32) - grain) / max(pen - grain, FAINTEST_PEN), 0, 1)
+    return np.asarray(cv2.LUT(small, levels), np.float32)
 
 
 def _busiest(picture: Floats) -> Floats:
@@ -203,5 +208,6 @@ def _busiest(picture: Floats) -> Floats:
 
 def _size_error(found: Floats) -> float:
     """The logarithm of how much larger the writing is than the network likes; 0 if there is none."""
-    sizes = found[maps.SIZE][(found[maps.WRITING].max(axis=0) > 0) & (found[maps.CENTRE] > -1.5)]
+    cells, centred = found.reshape(len(found), -1), np.flatnonzero(found[maps.CENTRE] > -1.5)
+    sizes = cells[maps.SIZE, centred[cells[maps.WRITING].take(centred, axis=1).max(axis=0) > 0]]
     return float(np.median(sizes)) if len(sizes) else 0.0

@@ -1,6 +1,7 @@
 """Handwriting as a list of pixels at the working size."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import cv2
@@ -18,14 +19,14 @@ class Pixels:
 
     @classmethod
     def at(cls, xs: NDArray[Any], ys: NDArray[Any], pieces: NDArray[Any]) -> Pixels:
-        xs, ys, pieces = (np.asarray(part, np.int32) for part in (xs, ys, pieces))
+        xs, ys, pieces = (np.ascontiguousarray(part, np.int32) for part in (xs, ys, pieces))
         return cls(xs, ys, pieces, np.ones(len(xs)), np.zeros(len(xs), np.intp))
 
     @classmethod
     def of(cls, mask: NDArray[Any]) -> Pixels:
         points = cv2.findNonZero(mask)
         xs, ys = np.zeros((2, 0), int) if points is None else np.asarray(points, np.int32).reshape(-1, 2).T
-        return cls.at(xs, ys, cv2.connectedComponents(mask)[1][ys, xs])
+        return cls.at(xs, ys, cv2.connectedComponents(mask)[1].take(ys * mask.shape[1] + xs))
 
     @classmethod
     def joined(cls, parts: list[Pixels]) -> Pixels:
@@ -33,14 +34,31 @@ class Pixels:
 
     def by_piece(self, *more: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.intp], NDArray[np.intp]]:
         """For each piece in order: the least and the greatest of x, y and `more`, its first pixel, and its size."""
-        order = self.pieces.argsort(kind="stable")
-        starts = np.flatnonzero(np.diff(self.pieces[order], prepend=-1))
-        table = np.column_stack([self.xs, self.ys, *more])[order]
-        low, high = np.minimum.reduceat(table, starts), np.maximum.reduceat(table, starts)
+        order = _in_order(self.pieces)
+        starts = np.flatnonzero(np.diff(self.pieces.take(order), prepend=-1))
+        columns = [column.take(order) for column in (self.xs, self.ys, *more)]
+        low, high = (
+            np.column_stack([end.reduceat(own, starts) for own in columns]) for end in (np.minimum, np.maximum)
+        )
         return low, high, order[starts], np.diff(starts, append=len(self))
+
+    def shared_out(self, owners: NDArray[np.intp], count: int) -> list[Pixels]:
+        """The pixels of each owner below `count`."""
+        ordered, stops = self[_in_order(owners)], np.bincount(owners, minlength=count).cumsum()[:count]
+        return [ordered[start:stop] for start, stop in pairwise([0, *stops.tolist()])]
 
     def __len__(self) -> int:
         return len(self.xs)
 
-    def __getitem__(self, chosen: NDArray[Any]) -> Pixels:
-        return Pixels(*(values[chosen] for values in vars(self).values()))
+    def __getitem__(self, chosen: NDArray[Any] | slice) -> Pixels:
+        return Pixels(self.xs[chosen], self.ys[chosen], self.pieces[chosen], self.sure[chosen], self.rivals[chosen])
+
+
+def ranked(numbers: NDArray[Any]) -> NDArray[np.intp]:
+    """The same order, counted from 0 with none left out. For numbers that are too small to be worth sorting."""
+    return np.asarray(np.cumsum(np.bincount(numbers) > 0).take(numbers) - 1)
+
+
+def _in_order(numbers: NDArray[Any]) -> NDArray[np.intp]:
+    """NumPy sorts narrow integers by radix, which is several times quicker."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0))).argsort(stable=True)

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from handwriting.page import Direction, Status
 from handwriting.segment.align import ReadLine
-from handwriting.segment.chain import GAP, Chain, Chances, posteriors
+from handwriting.segment.chain import GAP, Chain, Chances
 from handwriting.segment.evidence import Evidence, weigh
 from handwriting.segment.model import Model
 from handwriting.segment.pixels import Pixels
+from handwriting.segment.posteriors import posteriors
 from handwriting.segment.slips import flag_miscopied
 from handwriting.segment.spelling import Spelled
 from handwriting.segment.strips import LineInk
@@ -34,7 +35,7 @@ def realign_line(
     """
     evidence = weigh([ink], sum(len(token.letters) + 1 for token in tokens), model)[0].turned(direction)
     chain = Chain(tokens, range(len(tokens)))
-    odds = evidence.odds(chain.classes)
+    odds = chain.odds(evidence)
     places = {token.token.id: 2 * index + 1 for index, token in enumerate(tokens)}
     pinned, bounded = {places[key]: own for key, own in pins.items()}, {places[key]: x for key, x in boundaries.items()}
     for place, inside in pinned.items():

@@ -57,7 +57,9 @@ def _claims(lines: Sequence[ReadLine]) -> list[_Claim]:
     claims = []
     for index, line in enumerate(lines):
         for word in line.words:
-            pieces, sizes = np.unique(word.ink.pieces[word.ink.sure < DOUBT], return_counts=True)
+            if len(doubted := word.ink.pieces[word.ink.sure < DOUBT]) < LEAST_INK:
+                continue
+            pieces, sizes = np.unique(doubted, return_counts=True)
             for piece in pieces[sizes >= LEAST_INK]:
                 ink = word.ink[word.ink.pieces == piece]
                 sure, rival = float(np.clip(ink.sure.mean(), 0.5, 0.999)), int(ink.rivals[0])

@@ -1,7 +1,7 @@
 """Find the lines and words of a scanned page."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from handwriting.segment.pixels import Pixels
 from handwriting.segment.reread import reread
 from handwriting.segment.spelling import Spelled
 from handwriting.segment.strips import LineInk
-from handwriting.segment.words import ReadWord
 from handwriting.text.joining import positions
 
 VERSION = "5"  # recorded as the author of what this makes: raise it when results change
@@ -70,18 +69,14 @@ def outlined_words(lines: Sequence[ReadLine], outliner: Outliner) -> list[list[W
     outlines = iter(outliner.outlines([word.ink for line in lines for word in line.words], WORD_BRIDGE))
     outlined = new_words(lines)
     for line, words in zip(lines, outlined, strict=True):
+        xs = line.evidence.xs_at(np.concatenate([read.edges for read in line.words]))
+        edges = iter(outliner.along(xs, 0).tolist())
         for read, word in zip(line.words, words, strict=True):
-            word.outline = next(outlines)
-            word.characters = _characters(read, line, word, outliner)
+            word.outline, own = next(outlines), list(islice(edges, len(read.edges)))
+            if read.spelled and word.status is Status.OK:
+                own[0], own[-1] = (1 << 30, 0) if line.evidence.backwards else (0, 1 << 30)
+                word.characters = characters_of(read.spelled, word, own)
     return outlined
-
-
-def _characters(read: ReadWord, line: ReadLine, word: Word, outliner: Outliner) -> list[Character]:
-    if read.spelled is None or word.status is not Status.OK:
-        return []
-    edges = outliner.in_frame(line.evidence.xs_at(read.edges)[:, None] * np.ones(2))[:, 0].tolist()
-    edges[0], edges[-1] = (1 << 30, 0) if line.evidence.backwards else (0, 1 << 30)
-    return characters_of(read.spelled, word, edges)
 
 
 def characters_of(spelled: Spelled, word: Word, edges: Sequence[int]) -> list[Character]:
@@ -89,8 +84,8 @@ def characters_of(spelled: Spelled, word: Word, edges: Sequence[int]) -> list[Ch
     xs, ys = zip(*word.outline, strict=True)
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     forms, characters = positions(spelled.token.text), {}
-    for start, text, sides in zip(spelled.letters, spelled.written(), pairwise(edges), strict=True):
-        x0, x1 = (min(max(side, left), right) for side in sorted(sides))
+    inside = pairwise([min(max(edge, left), right) for edge in edges])
+    for start, text, (x0, x1) in zip(spelled.letters, spelled.written, map(sorted, inside), strict=True):
         box = [(x0, top), (x1, top), (x1, bottom), (x0, bottom)]
         characters[start] = Character(text=text, position=forms[start] or "isolated", outline=box)
     return [characters[start] for start in sorted(characters)]

@@ -1,6 +1,7 @@
 """A prompt as the aligner meets it: its tokens and their letters in the order in which they lie along a line."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import regex
@@ -12,7 +13,7 @@ from handwriting.text.bidi import visual_runs
 from handwriting.text.prompts import line_text
 
 CROSSED_OUT = "#"  # KHATT and IAM transcribe a crossed-out word so
-_RANGE = regex.compile(r"\d\p{Pd}\d")  # in right-to-left text, scribes write a score or a range either way round
+_RANGE = regex.compile(r"\d+(-\d+)+")  # in right-to-left text, scribes write a score, range or date either way round
 
 
 @dataclass
@@ -23,11 +24,13 @@ class Spelled:
     letters: list[int]  # indices in the token's text
     classes: list[int]  # two for each of those
     outline: str  # the letters as `best_guess` would give them
+    turned: list[int]  # the classes if its numbers are written the other way round; empty if it has no range
 
-    @property
+    @cached_property
     def is_word(self) -> bool:
         return any(character.isalnum() for character in self.token.text)
 
+    @cached_property
     def written(self) -> list[str]:
         """Each of its letters, with the marks that follow it in the text."""
         stops = dict(pairwise([*sorted(self.letters), len(self.token.text)]))
@@ -51,13 +54,20 @@ def spell(prompt: Prompt, alphabet: Alphabet) -> list[Spelled]:
             outline = "".join(forms[index][0] for index in letters)
             if token.text == CROSSED_OUT:
                 classes = [ANYTHING, ANYTHING]
-            elif backwards and _RANGE.search(token.text):
-                classes = [UNLEARNED] * len(classes)
+            turned = _turned(classes, outline) if backwards else []
             middle = place[start + letters[len(letters) // 2]]
-            placed.append((middle, Spelled(token, order, row, letters, classes, outline)))
+            placed.append((middle, Spelled(token, order, row, letters, classes, outline, turned)))
             start += len(token.text) + bool(token.after)
         spelled += [token for _, token in sorted(placed, key=lambda pair: pair[0])]
     return spelled
+
+
+def _turned(classes: list[int], outline: str) -> list[int]:
+    if not (found := _RANGE.search(outline)):
+        return []
+    parts = [part.span() for part in regex.finditer(r"\d+|-", outline, pos=found.start(), endpos=found.end())]
+    spans = [(0, found.start()), *parts[::-1], (found.end(), len(outline))]
+    return [half for start, stop in spans for half in classes[2 * start : 2 * stop]]
 
 
 def _halves(form: str, alphabet: Alphabet) -> list[int]:

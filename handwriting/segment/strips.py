@@ -35,7 +35,16 @@ class LineInk:
 
     def centre(self, xs: NDArray[np.int32]) -> NDArray[np.float64]:
         """The height of the middle of the ink at these columns."""
-        return self._centres[np.clip(xs - self.xs.min(), 0, len(self._centres) - 1)]
+        return self._centres.take(xs - self.left, mode="clip")
+
+    @cached_property
+    def left(self) -> int:
+        return int(self.xs.min())
+
+    @cached_property
+    def density(self) -> NDArray[np.intp]:
+        """The pixels in each column, from `left` on."""
+        return np.bincount(self.xs - self.left)
 
     @cached_property
     def offsets(self) -> NDArray[np.float64]:
@@ -48,19 +57,21 @@ class LineInk:
 
     @cached_property
     def _centres(self) -> NDArray[np.float64]:
-        columns = self.xs - self.xs.min()
-        along, down = columns - columns.mean(), self.ys - self.ys.mean()
+        columns, level = self.xs - self.left, self.ys.mean()
+        middle = columns.mean()
+        along, down = columns - middle, self.ys - level
+        length, height = along @ along, down @ down
         # A short line's slope says more of its letters than of its course, so it is damped.
-        slope = (along @ down) / (along @ along + 20 * (down @ down) / max(1, along.var() / 50 / (down.var() + 1)) + 1)
+        slope = (along @ down) / (length + 20 * height / max(1, length / 50 / (height + len(down))) + 1)
         rest = down - slope * along
-        sums = np.stack([np.bincount(columns, rest), np.bincount(columns)])
+        sums = np.stack([np.bincount(columns, rest), self.density])
         sigma = SMOOTHING * max(float(np.abs(rest).mean()), 1.0)
         step = max(int(sigma / 4), 1)
         coarse = np.add.reduceat(sums, np.arange(0, sums.shape[1], step), axis=1)
         total, weight = cv2.GaussianBlur(coarse, (0, 1), sigma / step, borderType=cv2.BORDER_CONSTANT)
         every = np.arange(sums.shape[1])
         sway = np.interp(every, (np.arange(len(total)) + 0.5) * step, total / (weight + 0.01 * weight.max()))
-        return self.ys.mean() + slope * (every - columns.mean()) + sway
+        return level + slope * (every - middle) + sway
 
 
 def usual(lines: Sequence[LineInk], values: Sequence[float]) -> float:
@@ -72,7 +83,7 @@ class Strip:
     def __init__(self, line: LineInk, spread: float, stretch: float = 1.0) -> None:
         self._down = HEIGHT / SPREADS / spread
         self._across = self._down * stretch
-        self.left = int(line.xs.min())  # the page's column at which `columns` starts
+        self.left = line.left  # the page's column at which `columns` starts
         self.columns = _columns(line, self._across) + REACH  # for each column of the page, its place in the strip
         self.rows = self._rows(line.offsets)  # for each pixel of the line
         self.image = self.drawn(line.xs, line.offsets)
@@ -83,12 +94,11 @@ class Strip:
         x, y = self.columns.take(xs - self.left, mode="clip"), self._rows(offsets)
         column, row = x.astype(np.intp), y.astype(np.intp)
         right, down, at = x - column, y - row, row * width + column
-        image = np.bincount(
-            np.concatenate([at, at + 1, at + width, at + width + 1]),
-            np.concatenate([(1 - down) * (1 - right), (1 - down) * right, down * (1 - right), down * right]),
-            HEIGHT * width,
-        )
-        return np.minimum(image * self._down * self._across, 1).astype(np.float32).reshape(HEIGHT, width)
+        image = np.zeros(HEIGHT * width)
+        for shift, share in (0, 1 - down), (width, down):
+            np.add.at(image[shift + 1 :], at, moved := share * right)
+            np.add.at(image[shift:], at, share - moved)
+        return (image * (self._down * self._across)).astype(np.float32).clip(max=1).reshape(HEIGHT, width)
 
     def column_of(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.interp(xs - self.left, np.arange(len(self.columns)), self.columns)
@@ -106,6 +116,6 @@ def strip_length(line: LineInk, spread: float) -> float:
 
 
 def _columns(line: LineInk, across: float) -> NDArray[np.float64]:
-    inked = (np.bincount(line.xs - line.xs.min()) > 0).view(np.uint8)
+    inked = (line.density > 0).view(np.uint8)
     kept = cv2.dilate(inked[None], np.ones((1, 2 * round(REACH / across) + 1), np.uint8))[0]
     return (np.cumsum(kept) - 1.0) * across

@@ -11,7 +11,7 @@ from handwriting.segment.alphabet import SCRIBBLE, SPACE
 from handwriting.segment.chain import ADDED, GAP, LETTER, Chain, Chances
 from handwriting.segment.evidence import UNLEARNED, Evidence
 from handwriting.segment.order import BETWEEN_WORDS, by_writing_order
-from handwriting.segment.pixels import Pixels
+from handwriting.segment.pixels import Pixels, ranked
 from handwriting.segment.spelling import Spelled
 
 NEAREST = 0.03  # the vote that ink in a gap gives to the nearest word
@@ -21,6 +21,8 @@ CUT_SHARE = 0.22  # ...and hold this share of that word's ink
 SQUEEZED = 2.5  # frames: a letter that got fewer was not really found
 WIDEST_LETTER = 14  # frames
 CROSSED_OUT = 0.5  # the average chance of a scribble, over a word that is crossed out
+
+_NO_INK = Pixels.at(*np.zeros((3, 0)))
 
 
 @dataclass
@@ -34,7 +36,7 @@ class ReadWord:
     gains: Chances = field(default_factory=lambda: np.zeros(0))  # that logarithm, summed for each half of a letter
     inked: Chances = field(default_factory=lambda: np.zeros(0))  # the frames of ink that each of those sums is over
     edges: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # frames at which its letters start and end
-    ink: Pixels = field(default_factory=lambda: Pixels.at(*np.zeros((3, 0))))
+    ink: Pixels = field(default_factory=lambda: _NO_INK)
     disputed: float = 0.0  # the ink that it may have won or lost wrongly along the line, as a share of its own
     unmet: int = 0  # the marks that its letters need and that were not found
     spare: int = 0  # its pixels in marks that none of its letters needs
@@ -60,18 +62,22 @@ def prompted_words(
         chain.places[starts][(groups.cumsum(axis=1) < 0.5).sum(axis=1).clip(max=len(starts) - 1)]
     )
     every = np.arange(len(evidence))
+    firsts = np.flatnonzero(np.diff(median, prepend=-1)).tolist()
+    spent, gains, inked = _by_state(evidence, chain, odds, chances, median)
+    group_of = 3 * (median // 2 - chain.window.start)
+    added = groups[every, group_of + ADDED] > groups[every, group_of + GAP]
     words = []
-    for place in np.unique(median).tolist():
-        group = 3 * (place // 2 - chain.window.start)
+    for first, stop in pairwise([*firsts, len(every)]):
+        place, group = int(median[first]), group_of[first]
         if place % 2:
-            frames, token = np.flatnonzero(median == place), tokens[place // 2]
-            states = slice(starts[group + LETTER], starts[group + LETTER + 1])
-            word = ReadWord(token, frames, groups[:, group + LETTER], place, Status.OK)
-            _judge(word, evidence, odds[:, states], chances[:, states], token)
-            words.append(word)
-        else:
-            added = (median == place) & (groups[:, group + ADDED] > groups[:, group + GAP])
-            for run in _runs(added) if added.any() else ():
+            token, states = tokens[place // 2], slice(starts[group + LETTER], starts[group + LETTER + 1])
+            words.append(word := ReadWord(token, every[first:stop], groups[:, group + LETTER], place, Status.OK))
+            word.edges = spent[states.start - 1 : states.stop : 2] + (first - spent[states.start - 1])
+            if token.is_word and UNLEARNED not in token.classes:
+                word.gains, word.inked = gains[states], inked[states]
+                word.fit = word.for_each_frame(word.gains)
+        elif added[first:stop].any():
+            for run in _runs(added & (median == place)):
                 near = (every >= run[0] - 2) & (every <= run[-1] + 2)
                 words.append(ReadWord(None, run, groups[:, group + ADDED] * near, place))
     # To the chain, a line that the prompt lacks is cheapest as one long word.
@@ -92,16 +98,20 @@ def _runs(flags: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
     return [np.arange(*run) for run in np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)]
 
 
-def _judge(word: ReadWord, evidence: Evidence, odds: Chances, chances: Chances, token: Spelled) -> None:
-    frames = word.frames
-    shares = chances[frames] / (chances[frames].sum(axis=1, keepdims=True) + 1e-300)
-    word.edges = frames[0] + np.append(0, shares.sum(axis=0).cumsum()[1::2])
-    if UNLEARNED in token.classes or not token.is_word:
-        return
-    shares *= 1 - evidence.chances[frames, SPACE, None]
-    word.gains = (shares * np.log(odds[frames] / evidence.any_word[frames, None] + 1e-300)).sum(axis=0)
-    word.inked = shares.sum(axis=0)
-    word.fit = word.for_each_frame(word.gains)
+def _by_state(
+    evidence: Evidence, chain: Chain, odds: Chances, chances: Chances, places: NDArray[np.intp]
+) -> tuple[Chances, Chances, Chances]:
+    """Each frame is shared among the states of its place. For each: the frames up to it, its gain, and its ink."""
+    firsts, stops = chain.places.searchsorted(places), chain.places.searchsorted(places, "right")
+    counts = (stops - firsts) * (places % 2)
+    frames = np.repeat(np.arange(len(places)), counts)
+    states = np.arange(len(frames)) + (stops - counts.cumsum()).take(frames)
+    shares = chances[frames, states]
+    shares /= np.bincount(frames, shares).take(frames) + 1e-300
+    inked = shares * (1 - evidence.chances[frames, SPACE])
+    gains = inked * np.log(odds[frames, states] / evidence.any_word.take(frames) + 1e-300)
+    spent, gains, inked = (np.bincount(states, own, len(chain.places)).astype(float) for own in (shares, gains, inked))
+    return spent.cumsum(), gains, inked
 
 
 def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
@@ -112,32 +122,31 @@ def _with_ink(evidence: Evidence, words: list[ReadWord]) -> list[ReadWord]:
     nearest = np.searchsorted(bounds, np.arange(length))
     chances = np.column_stack([word.chances for word in words])
     chances[np.arange(length), nearest] += NEAREST
-    _, pieces = np.unique(line.pixels.pieces, return_inverse=True)
+    pieces = ranked(line.pixels.pieces)
     inked = np.bincount(pieces * length + evidence.anchors, minlength=(pieces.max() + 1) * length).reshape(-1, length)
     votes = inked @ chances
     shares = votes / votes.sum(axis=1, keepdims=True)
     if line.strokes:
         shares = by_writing_order(shares, line.pixels, pieces, BETWEEN_WORDS)
     winners = shares.argmax(axis=1)
-    plain = chances > PLAIN
-    held = inked @ plain.astype(float)
-    claims = ((inked > 1) @ plain.astype(float) >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
-    for index in np.setdiff1d(np.arange(len(words)), winners):  # a word with no piece of its own touches its neighbour
+    plain = (chances > PLAIN).astype(float)
+    held = inked @ plain
+    claims = ((inked > 1) @ plain >= CUT_FRAMES) & (held >= CUT_SHARE * held.sum(axis=0))
+    for index in set(range(len(words))) - set(winners.tolist()):  # a word with no piece touches its neighbour
         claims[:, index] |= held[:, index] > 0.3 * held[:, index].sum()
     # The tail of a long word is no word of its own: a piece that a token claims is never an added word's.
     added = np.array([word.spelled is None for word in words])
     claims[:, added] = False
     winners = np.where(added[winners] & claims.any(axis=1), (claims * votes).argmax(axis=1), winners)
     claims[np.arange(len(winners)), winners] = True
-    owners = winners[pieces]
-    if not line.strokes:
+    owners, cut = winners.take(pieces), claims.sum(axis=1) > 1
+    if cut.any() and not line.strokes:
         owners = np.where(claims[pieces, nearest[evidence.anchors]], nearest[evidence.anchors], owners)
-    cut = claims.sum(axis=1) > 1
     won = winners[:, None] == np.arange(len(words))
     disputed = (inked.sum(axis=1) * ~cut) @ np.abs(won - shares)
-    for index, word in enumerate(words):
-        word.ink = line.pixels[np.flatnonzero(owners == index)]
-        word.disputed, word.cut = disputed[index] / max(len(word.ink), 1), bool((cut & claims[:, index]).any())
+    shared = claims[cut].any(axis=0).tolist()
+    for index, (word, ink) in enumerate(zip(words, line.pixels.shared_out(owners, len(words)), strict=True)):
+        word.ink, word.disputed, word.cut = ink, disputed[index] / max(len(ink), 1), shared[index]
         if word.spelled is None and evidence.chances[word.frames, SCRIBBLE].mean() > CROSSED_OUT:
             word.status = Status.ERASED
     return _without_flourishes([word for word in words if word.ink])

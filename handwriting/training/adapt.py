@@ -18,10 +18,11 @@ from handwriting.errors import InputError
 from handwriting.page import Prompt
 from handwriting.scans.resample import Grey
 from handwriting.segment.alphabet import Alphabet, letter_forms
-from handwriting.segment.chain import ADDED, Chain, posteriors
+from handwriting.segment.chain import ADDED, Chain
 from handwriting.segment.evidence import weigh
 from handwriting.segment.model import Model
 from handwriting.segment.paper import line_ink
+from handwriting.segment.posteriors import posteriors
 from handwriting.segment.spelling import spell
 from handwriting.segment.strips import LineInk
 from handwriting.text.prompts import prompt_from_text
@@ -87,7 +88,7 @@ def _labelled(one: Example, model: Model, alphabet: Alphabet, random: Generator)
     evidence = weigh([ink], round(letters), model)[0].turned(one.prompt.direction)
     everything = range(len(tokens))
     chain = Chain(tokens, everything)
-    states = posteriors([chain], [evidence.odds(chain.classes)], tokens)[0].argmax(axis=1)
+    states = posteriors([chain], [chain.odds(evidence)], tokens)[0].argmax(axis=1)
     if np.mean(chain.kinds[states] == ADDED) > MISMATCH:
         return None
     classes = Chain(spell(one.prompt, alphabet), everything).classes[states][:: -1 if evidence.backwards else 1]
