@@ -12,13 +12,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from handwriting.scans.decode import read_scans
+from handwriting.segment.files import find_tasks, run_task
 
 TARGETS: dict[str, dict[str, float]] = {
     "arabic": {"lines": 99, "words": 98, "marks": 97, "doubt": 70, "false_alarms": 1},
@@ -72,6 +76,21 @@ def accuracy(shared: Path, segment: list[str | Path], work: Path) -> None:
         print(f"| {max(low, 0)} to {high} | {len(band):,} | {mean:.1f} | {right:.1f} |")
 
 
+def decoding_share(news: Path, work: Path, rounds: int = 5) -> None:
+    """Each page is decoded, and then done from its file to its XML, so that both meet the same machine."""
+    tasks, shares = find_tasks([news], work, None, overlay=False)[0], []
+    for _ in range(rounds):
+        decoding = whole = 0.0
+        for task in tasks:
+            start = time.process_time()
+            next(read_scans(task.source))
+            decoded = time.process_time()
+            run_task(task)
+            decoding, whole = decoding + decoded - start, whole + time.process_time() - decoded
+        shares.append(100 * decoding / whole)
+    print(f"\nDecoding is {np.median(shares):.0f}% of the time on news (50): {min(shares):.0f} to {max(shares):.0f}.")
+
+
 def speed(news: Path, segment: list[str | Path], kraken: Path, work: Path) -> None:
     """kraken reads no HEIC, so it is handed decoded pages, and that time is not counted against it."""
     pages = scans_in(news)
@@ -97,6 +116,9 @@ if __name__ == "__main__":
     print("Per cent, with each target in brackets. That of false_alarms is a ceiling.\n")
     with tempfile.TemporaryDirectory() as temporary:
         accuracy(args.shared, command, Path(temporary))
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command has it, so in a new process
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            pool.submit(decoding_share, args.shared / "corpus" / "news", Path(temporary)).result()
         if args.kraken:
             speed(args.shared / "corpus" / "news", command, args.kraken, Path(temporary))
         else:

@@ -11,6 +11,7 @@ import drf_spectacular_sidecar
 from django.utils.csp import CSP
 
 import handwriting
+from handwriting import training
 from warraq.environment import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -135,8 +136,8 @@ MAILERS = {
     }
 }
 DEFAULT_FROM_EMAIL = os.environ.get("WARRAQ_EMAIL_FROM") or f"warraq@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
-ADAPTATION_STEPS = 1200
-BASELINE_STEPS = 5000
+ADAPTATION_STEPS = training.ADAPTATION_STEPS
+BASELINE_STEPS = training.RECOGNISER_STEPS
 DAILY_JOBS = ["kits.chase", "core.tidy", "pay.tidy"]
 SLOW_JOBS = {
     "campaigns.read",

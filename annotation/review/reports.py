@@ -60,7 +60,7 @@ def _editors(own: Q) -> dict[int, dict[str, float | None]]:
     }
 
 
-def _passes(versions: QuerySet[Version], person: str) -> list[tuple[int, int, float, int, int]]:
+def _passes(versions: QuerySet[Version], person: str) -> list[tuple[Any, ...]]:
     """For each person, the passes over a page, with their seconds, words and corrections."""
     passes = versions.values("author", "capture", "second_pass", person=F(person))
     passes = passes.annotate(spent=Sum("seconds"), words=Max("word_count"), changed=Sum("corrections"))

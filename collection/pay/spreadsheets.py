@@ -15,7 +15,7 @@ from collection.pay.models import Spreadsheet
 def make_spreadsheet(user: User, *, site: Site | None = None, subject_id: str = "", kind: str = "") -> Spreadsheet:
     require(user, Role.COORDINATOR)
     site = site or (None if user.manages else user.site)
-    made = Spreadsheet.objects.create(site=site, subject_id=subject_id, kind=kind, language=get_language())
+    made = Spreadsheet.objects.create(site=site, subject_id=subject_id, kind=kind, language=get_language() or "")
     record(user, "spreadsheet.made", made)
     enqueue("pay.spreadsheet", made)
     return made

@@ -98,9 +98,11 @@ def _polygon(outline: Sequence[Point]) -> str:
 
 def _with_area(outline: Sequence[Point]) -> Sequence[Point]:
     """Kaldi cannot fit a rectangle round points on one straight line, so those give way to their box."""
-    (x0, y0), (x1, y1) = min(outline), max(outline)
+    x0, y0 = outline[0]
+    x1, y1 = next(((x, y) for x, y in outline if (x, y) != (x0, y0)), (x0, y0))
     if any((x - x0) * (y1 - y0) != (y - y0) * (x1 - x0) for x, y in outline):
         return outline
+    (x0, y0), (x1, y1) = min(outline), max(outline)
     right, bottom = max(x1, 1), max(y0, y1, 1)
     left, top = min(x0, right - 1), min(y0, y1, bottom - 1)
     return [(left, top), (right, top), (right, bottom), (left, bottom)]

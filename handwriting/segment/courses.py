@@ -84,12 +84,13 @@ def _follow(centres: Floats) -> list[Course]:
     for x, y, likely in np.column_stack([(columns + 0.5) * STEP, ys, chance[peaks]])[order].tolist():
         if x != last_x:
             live, last_x = [course for course in live if x - course.xs[-1] <= (LAPSE + 1) * STEP], x
-        near = [course for course in live if abs(course.ys[-1] - y) < SWERVE and course.xs[-1] < x]
-        if not near:
-            near.append(Course([], [], []))
-            courses += near
-            live += near
-        course = max(near, key=lambda course: len(course.xs))
+        course = None
+        for near in live:
+            if abs(near.ys[-1] - y) < SWERVE and near.xs[-1] < x and (not course or len(near.xs) > len(course.xs)):
+                course = near
+        if not course:
+            courses.append(course := Course([], [], []))
+            live.append(course)
         course.xs.append(x)
         course.ys.append(y)
         course.chances.append(likely)

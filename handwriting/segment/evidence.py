@@ -53,8 +53,13 @@ class Evidence:
         return odds.take(places, axis=1)
 
     @cached_property
+    def best_letters(self) -> NDArray[np.intp]:
+        """For each frame, the likeliest class that is neither a space nor a scribble."""
+        return self.chances[:, SCRIBBLE + 1 :].argmax(axis=1) + SCRIBBLE + 1
+
+    @cached_property
     def any_word(self) -> Floats:
-        best = self.chances[:, SCRIBBLE + 1 :].argmax(axis=1) + SCRIBBLE + 1
+        best = self.best_letters
         odds: Floats = (self.chances[np.arange(len(self)), best] / self.priors[best] ** PRIOR) ** TRUST
         return np.minimum(ANY_WORD[0] * odds ** ANY_WORD[1], odds).astype(np.float32) + np.float32(FLOOR)
 
@@ -66,7 +71,7 @@ class Evidence:
         return self.strip.x_of((len(self) - frames if self.backwards else frames) * FRAME)
 
     def _odds(self, classes: NDArray[np.intp]) -> Floats:
-        return np.asarray((self.chances[:, classes] / self.priors[classes] ** PRIOR) ** TRUST, np.float32)
+        return np.asarray((self.chances.take(classes, axis=1) / self.priors[classes] ** PRIOR) ** TRUST, np.float32)
 
 
 def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[Evidence]:
@@ -81,15 +86,16 @@ def weigh(lines: Sequence[LineInk], letters: int | None, model: Model) -> list[E
 
 def _weigh(line: LineInk, strip: Strip, model: Model) -> Evidence:
     chances, shifts = model.read(strip.image)
-    frames = strip.columns.take(line.xs - strip.left) / FRAME
-    anchors = frames + shifts[(strip.rows * len(shifts) / HEIGHT).astype(np.intp), frames.astype(np.intp)]
+    frames = strip.places / FRAME
+    rows = (strip.rows * (len(shifts) / HEIGHT)).astype(np.intp)
+    anchors = frames + shifts.take(rows * len(chances) + frames.astype(np.intp))
     return Evidence(line, strip, chances, anchors.astype(np.intp).clip(0, len(chances) - 1), model.priors)
 
 
 def best_guess(evidence: Evidence, alphabet: Alphabet) -> str:
     """The letters and spaces that the network sees with no prompt to help it. About two in three are right."""
-    classes = evidence.chances.argmax(axis=1)
-    forms = np.where(classes > SCRIBBLE, classes // 2, 0)
+    chances, best = evidence.chances, evidence.best_letters
+    forms = best // 2 * (chances[np.arange(len(best)), best] > np.maximum(chances[:, SPACE], chances[:, SCRIBBLE]))
     starts = np.flatnonzero(np.diff(forms, prepend=-1, append=-1))
     # A letter that lasts one frame is the network wavering between its neighbours.
     kept = [

@@ -27,6 +27,8 @@ def clear_margins(found: list[FoundLine], lines: list[ReadLine]) -> None:
         return
     spans = {row: _span(text[row]) for row in rows}
     for here, (own, line) in enumerate(list(zip(found, lines, strict=True))):
+        if set(map(id, line.words)) <= set(map(id, text[here])):
+            continue
         xs = np.concatenate([spans[row] for row in sorted(rows, key=lambda row: abs(row - here))[:NEAREST]])
         inside = [word for word in line.words if _apart(word.ink.xs, xs) <= CLEAR]
         outside = [word for word in line.words if _apart(word.ink.xs, xs) > CLEAR]

@@ -44,16 +44,19 @@ def load_model(path: Path | None = None) -> Model:
 
 def page_maps(picture: Floats) -> Floats:
     """The channels that `maps` describes, for a picture of any size. They may cover a little more than it."""
-    found = np.zeros((maps.CHANNELS, *(-(-side // maps.GRID) * maps.GRID // maps.CELL for side in picture.shape)), "f")
-    found[maps.WRITING] = found[maps.CENTRE] = maps.BLANK
-    marked = picture > maps.GRAIN
+    shape = (maps.CHANNELS, *(-(-side // maps.GRID) * maps.GRID // maps.CELL for side in picture.shape))
+    marked, seen, corner = picture > maps.GRAIN, np.zeros((maps.CHANNELS, 0, 0), np.float32), (0, 0)
     if marked.any():
         down, across = (
             in_sight(np.flatnonzero(marked.any(axis=1 - axis)), side, maps.SIGHT)
             for axis, side in enumerate(picture.shape)
         )
-        seen = run_on_page("page", picture[None, down, across])
-        found[:, down.start // maps.CELL :, across.start // maps.CELL :][:, : seen.shape[1], : seen.shape[2]] = seen
+        seen, corner = run_on_page("page", picture[None, down, across]), (down.start, across.start)
+    if seen.shape == shape:
+        return seen
+    found = np.zeros(shape, np.float32)
+    found[maps.WRITING] = found[maps.CENTRE] = maps.BLANK
+    found[:, corner[0] // maps.CELL :, corner[1] // maps.CELL :][:, : seen.shape[1], : seen.shape[2]] = seen
     return found
 
 
@@ -70,10 +73,10 @@ def run_on_page(network: str, channels: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    """Along the first axis."""
+    """Down each column."""
     odds: Floats = logits - logits.max(axis=0)
-    np.exp(odds, out=odds)
-    odds /= odds.sum(axis=0)
+    cv2.exp(odds, odds)
+    odds *= 1 / (np.ones(len(odds), np.float32) @ odds)
     return odds
 
 

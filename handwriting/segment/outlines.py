@@ -71,25 +71,45 @@ class Outliner:
         self, xs: Ints, upper: Ints, lower: Ints, starts: NDArray[Any], widths: NDArray[Any]
     ) -> list[Outline]:
         """Each edge is simplified, unless the two would then touch."""
-        distinct = np.diff(xs, prepend=0) > 0
+        stops, distinct = starts + widths, np.diff(xs, prepend=0) > 0
         distinct[starts] = True
-        spans = np.searchsorted(kept := np.flatnonzero(distinct), np.column_stack([starts, starts + widths])).tolist()
-        edges = [np.column_stack([xs.take(kept), edge.take(kept)]) for edge in (upper, lower)]
-        outlines = []
-        for (start, stop), columns in zip(spans, map(slice, starts, starts + widths), strict=True):
-            top, bottom = (edge[start:stop] for edge in edges)
-            if stop - start == 1:  # a speck in a coarse picture is under a pixel wide
-                left, y0, y1 = max(int(top[0, 0]) - 1, 0), int(upper[columns].min()), int(lower[columns].max())
+        kept = np.flatnonzero(distinct)
+        spans = kept.searchsorted(np.column_stack([starts, stops]))
+        whole = [np.column_stack([xs.take(kept), edge.take(kept)]) for edge in (upper, lower)]
+        tops, bottoms = (_simplified(edge, spans, TOLERANCE * self._scale[0]) for edge in whole)
+        touching, outlines = _touching(tops, bottoms), []
+        for index, (top, bottom) in enumerate(zip(tops, bottoms, strict=True)):
+            if len(top) == 1:  # a speck in a coarse picture is under a pixel wide
+                columns, left = slice(starts[index], stops[index]), max(int(top[0, 0]) - 1, 0)
+                y0, y1 = int(upper[columns].min()), int(lower[columns].max())
                 outlines.append([(left, y0), (left + 1, y0), (left + 1, y1), (left, y1)])
-                continue
-            simple: list[Any] = [
-                cv2.approxPolyDP(edge, TOLERANCE * self._scale[0], False)[:, 0] for edge in (top, bottom)
-            ]
-            corners = np.concatenate([simple[0][:, 0], simple[1][:, 0]])
-            if (np.interp(corners, *simple[0].T) < np.interp(corners, *simple[1].T)).all():
-                top, bottom = simple
-            outlines.append(list(zip(*np.concatenate([top, bottom[::-1]]).T.tolist(), strict=True)))
+            else:
+                top, bottom = [edge[slice(*spans[index])] for edge in whole] if index in touching else (top, bottom)
+                outlines.append(list(zip(*np.concatenate([top, bottom[::-1]]).T.tolist(), strict=True)))
         return outlines
+
+
+def _simplified(edge: Ints, spans: NDArray[np.intp], tolerance: float) -> list[Ints]:
+    level = np.diff(edge[:, 1], prepend=-1, append=-1) == 0
+    needed = ~(level[1:] & level[:-1])  # no point within a level stretch can be a corner
+    needed[spans[:, 0]] = needed[spans[:, 1] - 1] = True
+    points = edge.take(kept := np.flatnonzero(needed), axis=0)
+    parts = (
+        cv2.approxPolyDP(points[start:stop], tolerance, False) for start, stop in kept.searchsorted(spans).tolist()
+    )
+    return [np.asarray(part[:, 0], np.int32) for part in parts]
+
+
+def _touching(tops: list[Ints], bottoms: list[Ints]) -> set[int]:
+    """Which pairs of edges meet. If they do so anywhere, they do at a corner."""
+
+    def end_to_end(edges: list[Ints]) -> tuple[NDArray[np.intp], Ints]:
+        xs, ys = np.concatenate(edges).T
+        return xs + _TALL * np.arange(len(edges)).repeat(list(map(len, edges))), ys
+
+    top, bottom = end_to_end(tops), end_to_end(bottoms)
+    corners = np.append(top[0], bottom[0])
+    return set((corners[np.interp(corners, *top) >= np.interp(corners, *bottom)] // _TALL).tolist())
 
 
 def _edge(own: NDArray[np.int64], others: NDArray[np.int64], bridge: int) -> NDArray[np.float32]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handwriting.scans.resample import Grey, evenly_lit, halved
 from handwriting.segment import maps
 from handwriting.segment.model import Floats, page_maps
-from handwriting.segment.pixels import Pixels
+from handwriting.segment.pixels import Pixels, ranked
 from handwriting.segment.strips import LineInk
 from handwriting.segment.tangles import DETAIL
 
@@ -75,8 +75,13 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
     for (row, column), logits in zip(np.ndindex(maps.CELL, maps.CELL), found[maps.WRITING], strict=True):
         writing[row :: maps.CELL, column :: maps.CELL] = logits > WRITING
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
-    mask = _written(_without_edges(_strokes(dark, pen)), writing[: dark.shape[0], : dark.shape[1]])
-    return Ink(_without_dirt(mask), found, (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]), crowding)
+    pixels = _written(_without_edges(_strokes(dark, pen)), writing[: dark.shape[0], : dark.shape[1]])
+    return Ink(
+        _without_dirt(pixels, dark.shape),
+        found,
+        (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]),
+        crowding,
+    )
 
 
 def line_ink(grey: Grey) -> LineInk | None:
@@ -108,15 +113,26 @@ def _without_edges(strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return strokes
 
 
-def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _written(strokes: NDArray[np.uint8], writing: NDArray[np.uint8]) -> Pixels:
     """A long, flat join looks like a ruling. So on paper that has none, a piece that is mostly writing is so wholly."""
     mask = strokes & writing
     if cv2.countNonZero(mask) > UNRULED * cv2.countNonZero(strokes):
         pixels = Pixels.of(strokes)
-        shares = np.bincount(pixels.pieces, mask[pixels.ys, pixels.xs]) / np.bincount(pixels.pieces).clip(1)
-        mask[pixels.ys, pixels.xs] |= shares[pixels.pieces] > MOSTLY
-        return mask
-    return _without_corners(mask, strokes)
+        written = mask.take(pixels.ys * mask.shape[1] + pixels.xs) > 0
+        sizes = np.bincount(pixels.pieces)
+        whole = (np.bincount(pixels.pieces[~written], minlength=len(sizes)) < (1 - MOSTLY) * sizes).take(pixels.pieces)
+        if len(parts := np.flatnonzero(written & ~whole)):  # what is left of a piece may have fallen apart
+            pixels.pieces[parts] = len(sizes) + _pieces_at(pixels.xs[parts], pixels.ys[parts])
+        return pixels[written | whole]
+    return Pixels.of(_without_corners(mask, strokes))
+
+
+def _pieces_at(xs: NDArray[np.int32], ys: NDArray[np.int32]) -> NDArray[np.int32]:
+    """For a few pixels, so they are drawn with all but one of the empty rows and columns between them left out."""
+    columns, rows = (ranked(np.append(places, places + 1))[: len(places)] for places in (xs, ys))
+    mask = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    mask[rows, columns] = 1
+    return np.asarray(cv2.connectedComponents(mask)[1][rows, columns], np.int32)
 
 
 def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -136,17 +152,16 @@ def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDA
     return mask
 
 
-def _without_dirt(mask: NDArray[np.uint8]) -> Pixels:
+def _without_dirt(pixels: Pixels, size: tuple[int, ...]) -> Pixels:
     """The smaller a piece is, the nearer it must be to a letter, or to as much ink in the crumbs of a faint stroke."""
-    pixels = Pixels.of(mask)
-    shape = len(mask) // CELL + 1, mask.shape[1] // CELL + 1
+    shape = size[0] // CELL + 1, size[1] // CELL + 1
     cells = pixels.ys // CELL * shape[1] + pixels.xs // CELL
     ink = np.bincount(cells, minlength=shape[0] * shape[1]).astype(np.uint8).reshape(shape)
     around = cv2.boxFilter(ink, cv2.CV_16U, (7, 7), normalize=False, borderType=cv2.BORDER_CONSTANT)
     paper = ((around < math.ceil(LETTER * LETTER_HEIGHT**2)) | (ink == 0)).view(np.uint8)
     distances = cv2.distanceTransform(paper, cv2.DIST_L2, 3).take(cells) * (CELL / LETTER_HEIGHT)
     sizes = np.bincount(pixels.pieces)
-    on_rim = np.bincount(pixels.pieces[(pixels.xs < RIM) | (pixels.xs >= mask.shape[1] - RIM)], minlength=len(sizes))
+    on_rim = np.bincount(pixels.pieces[(pixels.xs < RIM) | (pixels.xs >= size[1] - RIM)], minlength=len(sizes))
     furthest = np.where(on_rim < sizes, np.interp(sizes / LETTER_HEIGHT**2, (0, LETTER), STRAYING), -1)
     return pixels[distances <= furthest.take(pixels.pieces)]
 

@@ -24,9 +24,9 @@ class Pixels:
 
     @classmethod
     def of(cls, mask: NDArray[Any]) -> Pixels:
-        points = cv2.findNonZero(mask)
-        xs, ys = np.zeros((2, 0), int) if points is None else np.asarray(points, np.int32).reshape(-1, 2).T
-        return cls.at(xs, ys, cv2.connectedComponents(mask)[1].take(ys * mask.shape[1] + xs))
+        places = np.flatnonzero(mask > 0)
+        ys = places // mask.shape[1]
+        return cls.at(places - ys * mask.shape[1], ys, cv2.connectedComponents(mask)[1].take(places))
 
     @classmethod
     def joined(cls, parts: list[Pixels]) -> Pixels:

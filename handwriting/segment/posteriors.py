@@ -1,7 +1,8 @@
 """The chance of each state in each frame of each line, given the whole page.
 
 A line starts where the one before it ended, but sweeping one line after another is slow. So all are swept together,
-with no word from their neighbours. Those whose neighbours then have something new to say are swept again.
+with no word from their neighbours. Those whose neighbours then have something new to say are swept again. A page
+that has not settled by then, as when it is not this prompt, is finished line by line: down the page, and back up.
 """
 
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 
 from handwriting.segment.chain import Chain, Chances, skip_cost
 from handwriting.segment.spelling import Spelled
-from handwriting.segment.sweep import Swept, sweep
+from handwriting.segment.sweep import sweep
 
 # Costs are minus the natural logarithm of a weight.
 SKIPPED_LINE = 20.0
 OWN_BREAK = 10.0  # ending a line where the prompt's does not end
+ROUNDS = 2  # of sweeping lines together
 SETTLED = 0.002  # a line is not swept again to move less chance than this
+ECHO = 4  # times that news counts towards that, since the ends around it may have news to the same effect
 
 
 def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequence[Spelled]) -> list[Chances]:
@@ -30,32 +33,42 @@ def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequenc
     crossings = [breaks.weights(ends, starts) for ends, starts in pairwise(stops)]
     # What each line says of its own two ends. The page's start and end count as lines.
     ending, starting = ([np.ones(len(own)) for own in stops] for _ in range(2))
-    swept: dict[int, Swept] = {}
+    chances: dict[int, Chances] = {}
     given: dict[int, tuple[Chances, Chances]] = {}
-    while True:
-        told = [
-            (_normalised(ending[line] @ before), _normalised(after @ starting[line + 2]))
-            for line, (before, after) in enumerate(pairwise(crossings))
-        ]
-        due = [
-            line
-            for line, (start, end) in enumerate(told)
-            if line not in given
-            or _moves(starting[line + 1], given[line][0], start)
-            or _moves(ending[line + 1], given[line][1], end)
-        ]
-        if not due:
-            return [swept[line].chances for line in range(len(chains))]
-        starts, ends = zip(*(told[line] for line in due), strict=True)
-        found = sweep([chains[line] for line in due], [odds[line] for line in due], starts, ends)
-        for line, own in zip(due, found, strict=True):
-            swept[line], given[line] = own, told[line]
-            starting[line + 1], ending[line + 1] = _normalised(own.starting), _normalised(own.ending)
+
+    def update(lines: Sequence[int]) -> bool:
+        """Whether any of these had to be swept."""
+        due = {}
+        for line in lines:
+            start, end = (
+                _normalised(ending[line] @ crossings[line]),
+                _normalised(crossings[line + 1] @ starting[line + 2]),
+            )
+            if line not in given or any(
+                map(_moves, (starting[line + 1], ending[line + 1]), given[line], (start, end), strict=True)
+            ):
+                due[line] = start, end
+        if due:
+            starts, ends = zip(*due.values(), strict=True)
+            found = sweep([chains[line] for line in due], [odds[line] for line in due], starts, ends)
+            for line, own in zip(due, found, strict=True):
+                chances[line], given[line] = own.chances, due[line]
+                starting[line + 1], ending[line + 1] = _normalised(own.starting), _normalised(own.ending)
+        return bool(due)
+
+    every = range(len(chains))
+    unsettled = all(update(every) for _ in range(ROUNDS))
+    while unsettled:
+        unsettled = sum(update([line]) for line in [*every, *reversed(every)]) > 0
+    return [chances[line] for line in every]
 
 
 def _moves(own: Chances, given: Chances, told: Chances) -> bool:
-    """Whether the news changes the chances at one end of a line. It counts twice, as the other end may agree."""
-    return bool(np.abs(_normalised(own * given) - _normalised(own * told * (told / given))).sum() > 2 * SETTLED)
+    """Whether the news may change the chances at one end of a line."""
+    before = np.log(own * given)
+    after = before + ECHO * np.log(told / given)
+    shares = [_normalised(np.exp(logs - logs.max())) for logs in (before, after)]
+    return bool(np.abs(shares[0] - shares[1]).sum() > 2 * SETTLED)
 
 
 class _Breaks:

@@ -22,7 +22,7 @@ from handwriting.segment.spelling import Spelled
 from handwriting.segment.strips import LineInk
 from handwriting.text.joining import positions
 
-VERSION = "5"  # recorded as the author of what this makes: raise it when results change
+VERSION = "6"  # recorded as the author of what this makes: raise it when results change
 
 WORD_BRIDGE, LINE_BRIDGE = 10, 16  # working pixels: hollows narrower than this are left inside an outline
 

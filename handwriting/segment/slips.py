@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from handwriting.page import Status
+from handwriting.segment.chain import Chances
+from handwriting.segment.pixels import ranked
 from handwriting.segment.spelling import Spelled
 from handwriting.segment.words import ReadWord
 
@@ -31,13 +33,23 @@ def flag_miscopied(lines: Sequence[Sequence[ReadWord]], tokens: Sequence[Spelled
 
 
 def _ill_fitting(words: Sequence[ReadWord]) -> Iterator[ReadWord]:
-    judged = [(word, np.array(word.spelled.classes)) for word in words if word.spelled and word.fit is not None]
-    size = max((classes.max() for _, classes in judged), default=0) + 1
-    tallies = [np.array([np.bincount(at, part, size) for part in (word.gains, word.inked)]) for word, at in judged]
-    page = sum(tallies)
-    for (word, classes), own in zip(judged, tallies, strict=True):
-        gains, inked = page - own
-        hand = (gains.sum() + OWN_HAND * USUAL_FIT) / (inked.sum() + OWN_HAND)
-        habits = (gains[classes] + OWN_LETTER * hand) / (inked[classes] + OWN_LETTER)
-        if word.for_each_frame(word.gains - habits * word.inked) < MISCOPIED:
+    """Each word is set against all the others."""
+    judged = [(word, word.spelled.classes) for word in words if word.spelled and word.fit is not None]
+    if not judged:
+        return
+    classes = np.concatenate([own for _, own in judged])
+    owners = np.arange(len(judged)).repeat([len(own) for _, own in judged])
+    gains, inked = (np.concatenate([getattr(word, name) for word, _ in judged]) for name in ("gains", "inked"))
+    alike = ranked(owners * (classes.max() + 1) + classes)
+
+    def of_other_words(values: Chances) -> Chances:
+        return values.sum() - np.bincount(owners, values)[owners]
+
+    def of_their_like(values: Chances) -> Chances:
+        return np.bincount(classes, values)[classes] - np.bincount(alike, values)[alike]
+
+    hand = (of_other_words(gains) + OWN_HAND * USUAL_FIT) / (of_other_words(inked) + OWN_HAND)
+    habits = (of_their_like(gains) + OWN_LETTER * hand) / (of_their_like(inked) + OWN_LETTER)
+    for (word, _), gain in zip(judged, np.bincount(owners, gains - habits * inked), strict=True):
+        if word.for_each_frame(gain) < MISCOPIED:
             yield word

@@ -86,12 +86,15 @@ class Strip:
         self.left = line.left  # the page's column at which `columns` starts
         self.columns = _columns(line, self._across) + REACH  # for each column of the page, its place in the strip
         self.rows = self._rows(line.offsets)  # for each pixel of the line
-        self.image = self.drawn(line.xs, line.offsets)
+        self.places = self.columns.take(line.xs - self.left)  # likewise
+        self.image = self._drawn(self.places, self.rows)
 
     def drawn(self, xs: NDArray[np.int32], offsets: NDArray[np.float64]) -> NDArray[np.float32]:
         """A picture of these pixels, with 1 on ink. `offsets` are from the line's centre."""
+        return self._drawn(self.columns.take(xs - self.left, mode="clip"), self._rows(offsets))
+
+    def _drawn(self, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float32]:
         width = -(-int(self.columns[-1] + REACH + 2) // FRAME) * FRAME
-        x, y = self.columns.take(xs - self.left, mode="clip"), self._rows(offsets)
         column, row = x.astype(np.intp), y.astype(np.intp)
         right, down, at = x - column, y - row, row * width + column
         image = np.zeros(HEIGHT * width)

@@ -42,9 +42,9 @@ class ReadWord:
     spare: int = 0  # its pixels in marks that none of its letters needs
     cut: bool = False  # whether it shares a piece of ink with a neighbour
 
-    def for_each_frame(self, gains: Chances) -> float:
+    def for_each_frame(self, gain: float) -> float:
         """Drawn towards zero, since a short word says little."""
-        return float(gains.sum() / (self.inked.sum() + 4))
+        return float(gain / (self.inked.sum() + 4))
 
     def give(self, piece: int, taker: ReadWord) -> None:
         """Unless it is all the ink that this word has."""
@@ -57,10 +57,10 @@ def prompted_words(
 ) -> list[ReadWord]:
     """Each frame goes to the median of its places, which never moves back along the line."""
     starts = np.flatnonzero(np.diff(chain.kinds, prepend=-1))
-    groups = np.add.reduceat(chances, starts, axis=1)  # a gap, what is added, a token, and so on
-    median = np.maximum.accumulate(
-        chain.places[starts][(groups.cumsum(axis=1) < 0.5).sum(axis=1).clip(max=len(starts) - 1)]
-    )
+    group_of_state = np.eye(len(starts)).repeat(np.diff(starts, append=len(chain.kinds)), axis=0)
+    groups = chances @ group_of_state  # a gap, what is added, a token, and so on
+    middles = (groups.cumsum(axis=1) >= 0.5).argmax(axis=1)
+    median = np.maximum.accumulate(chain.places[starts[middles]])
     every = np.arange(len(evidence))
     firsts = np.flatnonzero(np.diff(median, prepend=-1)).tolist()
     spent, gains, inked = _by_state(evidence, chain, odds, chances, median)
@@ -75,7 +75,7 @@ def prompted_words(
             word.edges = spent[states.start - 1 : states.stop : 2] + (first - spent[states.start - 1])
             if token.is_word and UNLEARNED not in token.classes:
                 word.gains, word.inked = gains[states], inked[states]
-                word.fit = word.for_each_frame(word.gains)
+                word.fit = word.for_each_frame(word.gains.sum())
         elif added[first:stop].any():
             for run in _runs(added & (median == place)):
                 near = (every >= run[0] - 2) & (every <= run[-1] + 2)

@@ -1,1 +1,4 @@
-"""Training the segmenter's two networks. Only this package needs PyTorch, which the `train` extra installs."""
+"""Training the networks. Only this package needs PyTorch, which the `train` extra installs."""
+
+ADAPTATION_STEPS = 1200
+RECOGNISER_STEPS = 5000

@@ -16,6 +16,7 @@ from handwriting.scans.decode import read_scans
 from handwriting.segment.model import load_model
 from handwriting.text.reading import MAX_BYTES, read_text
 from handwriting.text.tables import read_table
+from handwriting.training import ADAPTATION_STEPS, RECOGNISER_STEPS
 from warraq.cli import CommandError, naming
 
 
@@ -53,7 +54,7 @@ def run(args: Namespace) -> int:
     with naming(args.table):
         if not examples:
             raise InputError("No row gives a line to learn from.")
-        train, steps = (train_recogniser, 5000) if args.recogniser else (adapt, 1200)
+        train, steps = (train_recogniser, RECOGNISER_STEPS) if args.recogniser else (adapt, ADAPTATION_STEPS)
         args.out.write_bytes(train(model, examples, steps=args.steps or steps, seed=args.seed))
     print(f"Wrote {args.out}, adapted to {len(examples)} of {len(rows)} lines.")
     return int(len(examples) < len(rows))

@@ -78,3 +78,11 @@ def test_a_huge_page_is_refused_before_it_is_decoded():
     Image.new("1", (10_000, 10_000)).save(huge, "PNG")
     with pytest.raises(InputError, match="over the limit"):
         pages(huge.getvalue())
+
+
+@pytest.mark.parametrize("format_", ["PNG", "TIFF", "PDF"])
+def test_a_file_of_one_page_that_is_over_the_limit_is_refused(format_, monkeypatch):
+    Image.new("L", (300, 400), 255).save(file := io.BytesIO(), format_)
+    monkeypatch.setattr("handwriting.scans.files.MAX_PAGE_BYTES", len(file.getvalue()) - 1)
+    with pytest.raises(InputError, match="over the limit"):
+        Bundle(file).check()

@@ -183,6 +183,12 @@ def test_a_score_is_one_word_whichever_way_round_it_is_written(written):
     assert {word.status for word in page.words} == {Status.OK} and placed(page, truth) >= 0.9
 
 
+def test_a_miscopied_date_is_reported():
+    grey, _ = simulated(f"{ROWS[0]}\nفاز الفريق بتاريخ 1467-11-20 في المباراة")
+    page = segment_scan(grey, prompt_from_text(f"{ROWS[0]}\nفاز الفريق بتاريخ 9388-55-38 في المباراة"))
+    assert [any(word.status is not Status.OK for word in line.words) for line in page.lines] == [False, True]
+
+
 def test_the_corners_of_a_printed_box_join_no_word():
     grey, _ = simulated(ARABIC)
     left, top, width, height = cv2.boundingRect((grey < 128).view(np.uint8))
