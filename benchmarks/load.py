@@ -1,7 +1,8 @@
 """The site at work, on a PostgreSQL and a Redis of its own, with Celery workers.
 
 python -m benchmarks.load crowd     # 50 people at once on 40,000 pages, while workers segment
-python -m benchmarks.load workers   # a bundle of 600 dpi pages, with one worker and with two
+python -m benchmarks.load bundle    # one file of many 600 dpi pages
+python -m benchmarks.load workers   # the same work by one worker and by two
 python -m benchmarks.load editor    # opening and editing full 600 dpi pages in Chromium, among 40,000
 python -m benchmarks.load release   # MADCAT XML of 10,000 pages, and then a second release
 """
@@ -70,7 +71,8 @@ class Site:
         self.manager.consent_form(campaign)
         self.manager.post("documents/", campaign=campaign["id"], text=" ".join(words[:120]).replace(".", ""))
         writing = None
-        with TiffImagePlugin.AppendingTiffWriter(path := Path(folder, f"{slug}.tif"), new=True) as file:
+        with (path := Path(folder, f"{slug}.tif")).open("w+b") as opened:
+            file = TiffImagePlugin.AppendingTiffWriter(opened)
             for scribe in self.manager.all("scribes/", page_size=500)[-pages:]:
                 kit = self.manager.assign(campaign, scribe, pages=1)
                 page = kit_page(Assignment.objects.get(kit=kit["id"]))
@@ -80,6 +82,7 @@ class Site:
                 grey = scanned(np.minimum(blank_sheet(page, dpi), writing), dpi=dpi, seed=kit["id"]).grey
                 Image.fromarray(grey).save(file, "TIFF", compression="jpeg", quality=85)
                 file.newFrame()
+            del file  # it writes once more as it goes
         return path
 
     def send(self, path: Path) -> int:
@@ -132,25 +135,30 @@ def crowd(site: Site, folder: str, pages: int) -> None:
         print(f"Workers meanwhile segmented {site.ready(upload)} of {pages} pages.")
 
 
-def workers(site: Site, folder: str, pages: int) -> None:
-    def pace(count: int) -> float:
-        path = site.bundle(folder, pages, 600)
-        os.sync()  # or the workers would share their cores with the writing of what was just simulated
-        with site.workers(count):
-            upload, start = site.send(path), time.monotonic()
-            eventually(lambda: site.ready(upload))
-            first = time.monotonic()
-            while (ready := site.ready(upload)) < pages and site.manager.get(f"uploads/{upload}/")["busy"]:
-                time.sleep(0.1 + (pages - ready) / 10)  # asking takes from the workers' cores
-            ready = site.ready(upload)
-            rate = 60 * ready / (time.monotonic() - start)
-        print(
-            f"Workers: {count}. {ready} of {pages} pages ({path.stat().st_size / 1e6:.0f} MB), {rate:.1f} a minute. "
-            f"The first was ready after {first - start:.1f} s. A worker held at most {site.peak / 1e6:.0f} MB."
-        )
-        return rate
+def pace(site: Site, folder: str, pages: int, count: int = 2) -> float:
+    path = site.bundle(folder, pages, 600)
+    os.sync()  # or the workers would share their cores with the writing of what was just simulated
+    with site.workers(count):
+        upload, start = site.send(path), time.monotonic()
+        eventually(lambda: site.ready(upload))
+        first = time.monotonic()
+        while (ready := site.ready(upload)) < pages and site.manager.get(f"uploads/{upload}/")["busy"]:
+            time.sleep(0.1 + (pages - ready) / 10)  # asking takes from the workers' cores
+        ready = site.ready(upload)
+        rate = 60 * ready / (time.monotonic() - start)
+    print(
+        f"Workers: {count}. {ready} of {pages} pages ({path.stat().st_size / 1e6:.0f} MB), {rate:.1f} a minute. "
+        f"The first was ready after {first - start:.1f} s. A worker held at most {site.peak / 1e6:.0f} MB."
+    )
+    return rate
 
-    print(f"Two workers give {pace(2) / pace(1):.2f} times one.")
+
+def workers(site: Site, folder: str, pages: int) -> None:
+    """In turns, since a shared machine's speed drifts."""
+    rates = {1: 0.0, 2: 0.0}
+    for count in (2, 1, 1, 2):
+        rates[count] += pace(site, folder, pages // 2, count)
+    print(f"Two workers give {rates[2] / rates[1]:.2f} times one.")
 
 
 def editor(site: Site, folder: str, pages: int) -> None:
@@ -184,13 +192,14 @@ def release(site: Site, folder: str, pages: int) -> None:
 if __name__ == "__main__":
     runs: dict[str, Any] = {
         "crowd": (crowd, 40_000),
+        "bundle": (pace, 4000),
         "workers": (workers, 4000),
         "editor": (editor, 40_000),
         "release": (release, 11_200),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("which", choices=list(runs))
-    parser.add_argument("--pages", type=int, default=200, help="in the bundle, up to 400")
+    parser.add_argument("--pages", type=int, default=200, help="up to 400")
     args = parser.parse_args()
     run, size = runs[args.which]
     with site_of(size) as site, tempfile.TemporaryDirectory() as temporary:
