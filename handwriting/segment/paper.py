@@ -76,12 +76,8 @@ def find_ink(grey: Grey, areas: Sequence[Area] | None = None, letter_height: flo
         writing[row :: maps.CELL, column :: maps.CELL] = logits > WRITING
     writing = np.asarray(cv2.resize(writing, None, fx=DETAIL, fy=DETAIL, interpolation=cv2.INTER_NEAREST))
     pixels = _written(_without_edges(_strokes(dark, pen)), writing[: dark.shape[0], : dark.shape[1]])
-    return Ink(
-        _without_dirt(pixels, dark.shape),
-        found,
-        (grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]),
-        crowding,
-    )
+    scale = grey.shape[1] / dark.shape[1], grey.shape[0] / dark.shape[0]
+    return Ink(_without_dirt(pixels, dark.shape), found, scale, crowding)
 
 
 def line_ink(grey: Grey) -> LineInk | None:
@@ -137,7 +133,6 @@ def _pieces_at(xs: NDArray[np.int32], ys: NDArray[np.int32]) -> NDArray[np.int32
 
 def _without_corners(mask: NDArray[np.uint8], strokes: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Where rulings meet they look like a letter, but all of it lies on long, straight strokes."""
-
     thick = cv2.dilate(strokes, np.ones((3, 3), np.uint8))  # since a ruling may lean
 
     def straight(shape: tuple[int, int]) -> NDArray[np.uint8]:

@@ -18,9 +18,10 @@ from handwriting.segment.sweep import sweep
 # Costs are minus the natural logarithm of a weight.
 SKIPPED_LINE = 20.0
 OWN_BREAK = 10.0  # ending a line where the prompt's does not end
+
 ROUNDS = 2  # of sweeping lines together
 SETTLED = 0.002  # a line is not swept again to move less chance than this
-ECHO = 4  # times that news counts towards that, since the ends around it may have news to the same effect
+ECHO = 4  # times that a neighbour's news counts in judging that, since several lines may each push a little
 
 
 def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequence[Spelled]) -> list[Chances]:
@@ -40,12 +41,12 @@ def posteriors(chains: Sequence[Chain], odds: Sequence[Chances], tokens: Sequenc
         """Whether any of these had to be swept."""
         due = {}
         for line in lines:
-            start, end = (
-                _normalised(ending[line] @ crossings[line]),
-                _normalised(crossings[line + 1] @ starting[line + 2]),
-            )
-            if line not in given or any(
-                map(_moves, (starting[line + 1], ending[line + 1]), given[line], (start, end), strict=True)
+            start = _normalised(ending[line] @ crossings[line])
+            end = _normalised(crossings[line + 1] @ starting[line + 2])
+            if (
+                line not in given
+                or _moves(starting[line + 1], given[line][0], start)
+                or _moves(ending[line + 1], given[line][1], end)
             ):
                 due[line] = start, end
         if due:

@@ -13,7 +13,7 @@ from handwriting.text.bidi import visual_runs
 from handwriting.text.prompts import line_text
 
 CROSSED_OUT = "#"  # KHATT and IAM transcribe a crossed-out word so
-_RANGE = regex.compile(r"\d+(-\d+)+")  # in right-to-left text, scribes write a score, range or date either way round
+_RANGE = regex.compile(r"(?<!\d)\d+(-\d+)+")  # right-to-left scribes write a score, range or date either way round
 
 
 @dataclass

@@ -57,8 +57,7 @@ def prompted_words(
 ) -> list[ReadWord]:
     """Each frame goes to the median of its places, which never moves back along the line."""
     starts = np.flatnonzero(np.diff(chain.kinds, prepend=-1))
-    group_of_state = np.eye(len(starts)).repeat(np.diff(starts, append=len(chain.kinds)), axis=0)
-    groups = chances @ group_of_state  # a gap, what is added, a token, and so on
+    groups = np.add.reduceat(chances, starts, axis=1)  # a gap, what is added, a token, and so on
     middles = (groups.cumsum(axis=1) >= 0.5).argmax(axis=1)
     median = np.maximum.accumulate(chain.places[starts[middles]])
     every = np.arange(len(evidence))

@@ -32,4 +32,5 @@ def menu(request: HttpRequest) -> dict[str, Any]:
     role = getattr(getattr(request, "user", None), "role", None)
     links = [(reverse(name), label) for name, label, roles in _LINKS if role in (Role.MANAGER, *roles)]
     path = reverse("triage_queue") if request.path.endswith("/triage/") else request.path
+    path = reverse("pay") if path.startswith(("/ledger/", "/pay-runs/", "/spreadsheets/")) else path
     return {"menu": [(url, label, path.startswith(url)) for url, label in links]}
