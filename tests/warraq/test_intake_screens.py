@@ -133,7 +133,7 @@ SCREENS = {
     "manager": "/ /campaigns/1/ /campaigns/1/plan/ /campaigns/1/texts/ /campaigns/1/change-settings/ "
     "/campaigns/1/quality/ /scribes/1/ "
     "/kits/ /uploads/ /triage/ /pages/2/ /pages/2/kit/ /pages/1/edit/ "
-    "/galleries/?campaign=1&word=في /pay/ /releases/ /audit/",
+    "/galleries/?campaign=1&word=في /pay/ /ledger/ /releases/ /releases/1/data-sheet/ /audit/",
     "S0001": "/ /guidelines/ /kits/2/ /assignments/5/pad/ /scribes/1/consent/ /ledger/ /account/",
 }
 
