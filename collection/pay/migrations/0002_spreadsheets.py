@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
                 (
                     "state",
                     models.CharField(
-                        choices=[("building", "Building"), ("ready", "Ready"), ("failed", "Failed")],
+                        choices=[("building", "Being built"), ("ready", "Ready"), ("failed", "Failed")],
                         default="building",
                         max_length=10,
                     ),
