@@ -1,8 +1,8 @@
 import json
-import multiprocessing
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +63,7 @@ def crash_on_b(task):
     return "", False
 
 
-@pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="the crash is planted in this process")
+@pytest.mark.skipif(sys.platform != "linux", reason="the crash is planted in this process")
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_page_that_crashes_its_decoder_fails_alone(tmp_path, monkeypatch, capsys):
     for stem in "abcd":
