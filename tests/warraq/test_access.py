@@ -15,6 +15,7 @@ from collection.core.accounts import issue_token, set_rate
 from collection.core.models import AuditEvent, Job
 from collection.intake.transfers import begin
 from collection.kits.services import make_spares
+from collection.pay.models import Spreadsheet
 from collection.pay.services import run_pay
 from collection.pay.spreadsheets import make_spreadsheet
 from collection.scribes.consent import add_question
@@ -117,8 +118,7 @@ def test_another_site_can_neither_see_nor_change_anything(busy, client, role):
     client.force_login(
         busy.new_scribe(busy.other_site).account if role == "scribe" else busy.account(role, busy.other_site)
     )
-    others = AuditEvent.objects.exclude(action__in=["upload.received", "spreadsheet.made"])  # empty, and their own
-    events = others.count()
+    last = AuditEvent.objects.first().pk
     for route, address in busy.addresses():
         responses = [method(address) for method in (client.get, client.post, client.patch, client.delete)]
         for response in responses:
@@ -133,7 +133,9 @@ def test_another_site_can_neither_see_nor_change_anything(busy, client, role):
         ):
             listed = [row["id"] for row in responses[0].json().get("results", []) if "id" in row]
             assert busy.keys.get(collection_of(route)) not in listed, address
-    assert others.count() == events
+    events = AuditEvent.objects.filter(pk__gt=last).exclude(action="upload.received")  # an empty one of their own
+    own = Spreadsheet.objects.filter(site=busy.other_site) if role == "coordinator" else []
+    assert set(events.values_list("action", "subject_id")) == {("spreadsheet.made", row.pk) for row in own}
 
 
 @pytest.mark.parametrize("role", ["reviewer", "annotator"])
@@ -207,6 +209,12 @@ def test_a_filter_refuses_what_is_no_id(world, value):
     manager = world.rest(world.manager)
     for query in ("versions/?capture", "reviews/?capture", "questions/?campaign", "consents/?scribe"):
         assert list(manager.get(f"/api/v1/{query}={value}").json()["fields"]) == [query.split("?")[1]]
+
+
+def test_the_menu_marks_a_page_that_lies_outside_its_link(busy, client):
+    client.force_login(busy.manager)
+    for address, marked in (f"/pages/{busy.unmatched.pk}/triage/", "Triage"), ("/ledger/", "Pay"), ("/kits/", "Kits"):
+        assert [label for _, label, current in client.get(address).context["menu"] if current] == [marked]
 
 
 def test_only_transfers_answer_to_options(world):

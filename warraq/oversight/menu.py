@@ -26,11 +26,12 @@ _LINKS = [  # for these roles, and for managers
     ("jobs", _("Jobs"), _COORDINATOR),
     ("audit", _("Audit trail"), ()),
 ]
+_ELSEWHERE = {"triage_queue": {"triage"}, "pay": {"ledger", "pay-runs", "spreadsheets"}}  # parts of its other paths
 
 
 def menu(request: HttpRequest) -> dict[str, Any]:
     role = getattr(getattr(request, "user", None), "role", None)
+    parts = request.path.split("/")
+    path = next((reverse(name) for name, own in _ELSEWHERE.items() if own.intersection(parts)), request.path)
     links = [(reverse(name), label) for name, label, roles in _LINKS if role in (Role.MANAGER, *roles)]
-    path = reverse("triage_queue") if request.path.endswith("/triage/") else request.path
-    path = reverse("pay") if path.startswith(("/ledger/", "/pay-runs/", "/spreadsheets/")) else path
     return {"menu": [(url, label, path.startswith(url)) for url, label in links]}
