@@ -45,9 +45,9 @@ def _editors(own: Q) -> dict[int, dict[str, float | None]]:
     sums: dict[int, Counter[str]] = defaultdict(Counter)
     for author, pages, seconds, words, changed in _passes(versions, "author"):
         sums[author].update(pages=pages, seconds=seconds, words=words, changed=changed)
-    first_by = "capture__truth__first_pass_by"
-    checks = versions.filter(Q(**{f"{first_by}__isnull": False}), ~Q(author=F(first_by)), second_pass=True)
-    for author, _, _, words, changed in _passes(checks, first_by):
+    second = versions.annotate(first_by=F("capture__truth__first_pass_by")).filter(second_pass=True)
+    checks = second.filter(first_by__isnull=False).exclude(author=F("first_by"))
+    for author, _, _, words, changed in _passes(checks, "first_by"):
         sums[author].update(checked=words, overturned=changed)
     return {
         author: {

@@ -15,6 +15,7 @@ from handwriting.segment.evidence import ANYTHING, Evidence
 from handwriting.segment.spelling import Spelled
 
 Chances = NDArray[np.float64]
+Leap = tuple[int, int, float]  # a source, a target and a cost
 
 # Costs are minus the natural logarithm of a weight.
 SKIPPED_WORD = 18.0
@@ -38,14 +39,14 @@ class Chain:
         classes: list[int] = []
         kinds: list[int] = []
         gaps: list[int] = []
-        leaps: list[float] = []  # a source, a target and a cost, and so on
+        leaps: list[Leap] = []
         self._turned: dict[int, int] = {}
         for token in [*tokens[window.start : window.stop], None]:
             gaps.append(gap := len(classes))
             first = gap + 1 + SHORTEST_WORD
             classes += [SPACE] + [ANYTHING] * SHORTEST_WORD + (token.classes if token else [])
             kinds += [GAP] + [ADDED] * SHORTEST_WORD + [LETTER] * (len(classes) - first)
-            leaps += first - 1, gap, 0
+            leaps.append((first - 1, gap, 0))
             if token:
                 leaps += _token_leaps(token, gap, first, len(classes))
                 self._turned.update(enumerate(token.turned, first))
@@ -54,7 +55,7 @@ class Chain:
         self.stay, self.step = (self.kinds != ADDED).astype(float), np.ones(len(classes))
         self.stay[self.gaps + SHORTEST_WORD], self.step[self.gaps + SHORTEST_WORD] = 1, 0
         self.step[self.gaps] = math.exp(-ADDED_WORD)
-        table = np.array(leaps, float).reshape(-1, 3).T
+        table = np.array(leaps, float).T
         self.leaps, self.leap = table[:2].astype(np.intp), np.exp(-table[2])
 
     def odds(self, evidence: Evidence) -> Chances:
@@ -65,13 +66,13 @@ class Chain:
         return odds
 
 
-def _token_leaps(token: Spelled, gap: int, first: int, following: int) -> list[float]:
-    leaps = [gap, first, 0, first - 1, following, WRONG_WORD - ADDED_WORD, gap, following, skip_cost(token)]
+def _token_leaps(token: Spelled, gap: int, first: int, following: int) -> list[Leap]:
+    leaps = [(gap, first, 0.0), (first - 1, following, WRONG_WORD - ADDED_WORD), (gap, following, skip_cost(token))]
     if token.is_word and not token.token.text.isalnum():
         for letter, index in enumerate(token.letters):
             if not token.token.text[index].isalnum():
                 state = first + 2 * letter
-                leaps += state - 1 if letter else gap, state + 2, SKIPPED_SIGN
+                leaps.append((state - 1 if letter else gap, state + 2, SKIPPED_SIGN))
     return leaps
 
 

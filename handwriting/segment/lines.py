@@ -86,10 +86,15 @@ def _lines(
         line = LineInk(pixels, strokes)
         if not line.pixels:
             continue
-        along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
+        along = baseline_columns(line)
         heights = course.heights(along / DETAIL, slope) * DETAIL + maps.CENTRE_RISE * LETTER_HEIGHT
         lines.append(FoundLine(line, np.column_stack([along, heights]), course, slope))
     return lines
+
+
+def baseline_columns(line: LineInk) -> NDArray[np.float64]:
+    """Where its baseline has points."""
+    return np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
 
 
 def _owners(

@@ -45,18 +45,23 @@ def load_model(path: Path | None = None) -> Model:
 def page_maps(picture: Floats) -> Floats:
     """The channels that `maps` describes, for a picture of any size. They may cover a little more than it."""
     shape = (maps.CHANNELS, *(-(-side // maps.GRID) * maps.GRID // maps.CELL for side in picture.shape))
-    marked, seen, corner = picture > maps.GRAIN, np.zeros((maps.CHANNELS, 0, 0), np.float32), (0, 0)
-    if marked.any():
-        down, across = (
-            in_sight(np.flatnonzero(marked.any(axis=1 - axis)), side, maps.SIGHT)
-            for axis, side in enumerate(picture.shape)
-        )
-        seen, corner = run_on_page("page", picture[None, down, across]), (down.start, across.start)
+    marked = picture > maps.GRAIN
+    if not marked.any():
+        return _blank(shape)
+    down, across = (
+        in_sight(np.flatnonzero(marked.any(axis=1 - axis)), side, maps.SIGHT) for axis, side in enumerate(picture.shape)
+    )
+    seen = run_on_page("page", picture[None, down, across])
     if seen.shape == shape:
         return seen
+    found = _blank(shape)
+    found[:, down.start // maps.CELL :, across.start // maps.CELL :][:, : seen.shape[1], : seen.shape[2]] = seen
+    return found
+
+
+def _blank(shape: tuple[int, ...]) -> Floats:
     found = np.zeros(shape, np.float32)
     found[maps.WRITING] = found[maps.CENTRE] = maps.BLANK
-    found[:, corner[0] // maps.CELL :, corner[1] // maps.CELL :][:, : seen.shape[1], : seen.shape[2]] = seen
     return found
 
 

@@ -19,7 +19,6 @@ TOLERANCE = 0.7  # working pixels that a simplified edge may stray
 _TALL = 1 << 20  # more rows than any page has, so that a column and a row make one sortable number
 
 Ints = NDArray[np.int32]
-Outline = list[Point]
 
 
 class Outliner:
@@ -69,7 +68,7 @@ class Outliner:
 
     def _polygons(
         self, xs: Ints, upper: Ints, lower: Ints, starts: NDArray[Any], widths: NDArray[Any]
-    ) -> list[Outline]:
+    ) -> list[list[Point]]:
         """Each edge is simplified, unless the two would then touch."""
         stops, distinct = starts + widths, np.diff(xs, prepend=0) > 0
         distinct[starts] = True

@@ -10,7 +10,7 @@ from handwriting.scans.resample import Grey
 from handwriting.segment import maps
 from handwriting.segment.align import ReadLine, align
 from handwriting.segment.assemble import assemble, new_words
-from handwriting.segment.lines import TANGLED, find_lines, untangle
+from handwriting.segment.lines import TANGLED, baseline_columns, find_lines, untangle
 from handwriting.segment.margins import clear_margins
 from handwriting.segment.marks import settle_marks
 from handwriting.segment.model import Model, load_model
@@ -93,6 +93,6 @@ def characters_of(spelled: Spelled, word: Word, edges: Sequence[int]) -> list[Ch
 
 def baseline_of(line: LineInk, outliner: Outliner) -> list[Point]:
     """For a line that has no course of the page network's."""
-    along = np.linspace(line.xs.min(), line.xs.max(), int(np.ptp(line.xs) / LETTER_HEIGHT / 4) + 2)
+    along = baseline_columns(line)
     points = np.column_stack([along, line.centre(along.astype(np.int32)) + maps.CENTRE_RISE * LETTER_HEIGHT])
     return [(x, y) for x, y in outliner.in_frame(points).tolist()]
